@@ -1,0 +1,81 @@
+import type { Account } from './account.ts';
+import { ApiError, ParameterError } from './api-error.ts';
+import { type Faults, parseFaults, strikes } from './faults.ts';
+import { type Answer, fingerprintOf } from './idempotency.ts';
+import { Params } from './params.ts';
+import { findRoute } from './routes.ts';
+
+export interface ApiRequest {
+  method: string;
+  path: string;
+  /** The body of a POST, or else the query. */
+  payload: string;
+  idempotencyKey: string | undefined;
+}
+
+/** An answer, and what the faults want done with it. */
+export interface Outcome extends Answer {
+  replayed?: boolean;
+  delayMs?: number;
+  drop?: boolean;
+  /** Called when the answer leaves; until then its idempotency key is in use. */
+  done?: () => void;
+}
+
+const SERVER_ERROR: Answer = {
+  status: 500,
+  body: { error: { type: 'api_error', message: 'The sandbox was told to fail this request.' } },
+};
+
+/** Carries out one request, start to finish, without yielding: requests never see each other half done. */
+export function serve(account: Account, faults: Faults, request: ApiRequest): Outcome {
+  const { method, path, payload, idempotencyKey } = request;
+  if (method === 'POST' && path === '/sandbox/faults') {
+    return { status: 200, body: Object.assign(faults, parseFaults(payload)) };
+  }
+  const route = findRoute(method, path);
+  const params = new Params(payload);
+  const run = (): Answer => attempt(account, () => route(account, params));
+
+  const isApi = path.startsWith('/v1/');
+  if (!isApi || method !== 'POST') {
+    const answer = run();
+    account.commit();
+    return { ...answer, delayMs: isApi ? faults.delayMs : 0 };
+  }
+  const keyed = idempotencyKey ? { key: idempotencyKey, fingerprint: fingerprintOf(path, params) } : undefined;
+  return { ...write(account, faults, run, keyed), delayMs: faults.delayMs, drop: strikes(faults, 'dropReplies') };
+}
+
+function write(
+  account: Account,
+  faults: Faults,
+  run: () => Answer,
+  keyed: { key: string; fingerprint: string } | undefined,
+): Outcome {
+  const first = keyed && account.keys.recall(keyed.key, keyed.fingerprint);
+  if (first) return { status: first.status, body: first.body, replayed: true };
+
+  let answer = strikes(faults, 'errorsBeforeWrite') ? SERVER_ERROR : run();
+  if (answer !== SERVER_ERROR && strikes(faults, 'errorsAfterWrite')) answer = SERVER_ERROR;
+  account.commit(keyed && { ...keyed, ...answer, at: Date.now() });
+  if (!keyed) return answer;
+  account.keys.begin(keyed.key);
+  return { ...answer, done: () => account.keys.end(keyed.key) };
+}
+
+/** A declined card is the one error that keeps its changes: the intent records the failed attempt. */
+function attempt(account: Account, work: () => object): Answer {
+  try {
+    return { status: 200, body: work() };
+  } catch (error) {
+    if (!(error instanceof ApiError && error.body.type === 'card_error')) account.discard();
+    if (!(error instanceof ApiError) || error instanceof ParameterError) throw error;
+    return errorAnswer(error);
+  }
+}
+
+export function errorAnswer(error: unknown): Answer {
+  if (error instanceof ApiError) return { status: error.status, body: { error: error.body } };
+  return { status: 500, body: { error: { type: 'api_error', message: `The sandbox failed: ${String(error)}` } } };
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { invalidRequest } from './api-error.ts';
+
+const count = z.int().min(0).default(0);
+
+const faultsSchema = z.strictObject({
+  /** The next N writes are carried out, or replayed, and their connections closed with no answer. */
+  dropReplies: count,
+  /** Every call is carried out at once and answered this much later. */
+  delayMs: z.int().min(0).max(3_600_000).default(0),
+  /** The next N new writes do nothing and answer 500, which their keys then replay. */
+  errorsBeforeWrite: count,
+  /** The next N new writes are carried out and answer 500, which their keys then replay. */
+  errorsAfterWrite: count,
+  /** Refunds settle or fail only when a control says so. */
+  holdRefunds: z.boolean().default(false),
+});
+
+export type Faults = z.infer<typeof faultsSchema>;
+
+export function noFaults(): Faults {
+  return faultsSchema.parse({});
+}
+
+export function parseFaults(json: string): Faults {
+  let given: unknown;
+  try {
+    given = JSON.parse(json || '{}');
+  } catch {
+    throw invalidRequest('Faults are sent as JSON, such as {"dropReplies": 1}.');
+  }
+  const parsed = faultsSchema.safeParse(given);
+  if (!parsed.success) throw invalidRequest(z.prettifyError(parsed.error));
+  return parsed.data;
+}
+
+/** Whether a counted fault hits this request. */
+export function strikes(faults: Faults, fault: 'dropReplies' | 'errorsBeforeWrite' | 'errorsAfterWrite'): boolean {
+  if (faults[fault] === 0) return false;
+  faults[fault] -= 1;
+  return true;
+}

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import type { ErrorBody } from './api-error.ts';
+
+/** Stored objects are never changed in place, so an idempotent answer can share one without copying it. */
+interface Stored<Kind extends string> {
+  readonly id: string;
+  readonly object: Kind;
+  readonly created: number;
+  readonly livemode: false;
+}
+
+type Metadata = Record<string, string>;
+
+export interface Customer extends Stored<'customer'> {
+  name: string | null;
+  email: string | null;
+  metadata: Metadata;
+}
+
+export interface PaymentMethod extends Stored<'payment_method'> {
+  type: 'card';
+  customer: string | null;
+  /** Not a field of Stripe's: the test card behind this ID, and whether its one unattached use is spent. */
+  sandbox: { card: string; used: boolean };
+}
+
+export interface PaymentIntent extends Stored<'payment_intent'> {
+  status:
+    | 'requires_payment_method'
+    | 'requires_confirmation'
+    | 'requires_action'
+    | 'requires_capture'
+    | 'succeeded'
+    | 'canceled';
+  amount: number;
+  amount_capturable: number;
+  amount_received: number;
+  currency: string;
+  capture_method: 'automatic' | 'automatic_async' | 'manual';
+  client_secret: string;
+  customer: string | null;
+  payment_method: string | null;
+  setup_future_usage: 'on_session' | 'off_session' | null;
+  latest_charge: string | null;
+  last_payment_error: ErrorBody | null;
+  next_action: { type: 'use_stripe_sdk'; use_stripe_sdk: object } | null;
+  canceled_at: number | null;
+  cancellation_reason: string | null;
+  metadata: Metadata;
+}
+
+export interface Refund extends Stored<'refund'> {
+  status: 'pending' | 'succeeded' | 'failed';
+  amount: number;
+  currency: string;
+  payment_intent: string;
+  charge: string | null;
+  reason: string | null;
+  failure_reason?: string;
+  metadata: Metadata;
+}
+
+export interface Transfer extends Stored<'transfer'> {
+  amount: number;
+  amount_reversed: number;
+  reversed: boolean;
+  currency: string;
+  destination: string;
+  transfer_group: string | null;
+  description: string | null;
+  metadata: Metadata;
+}
+
+export interface TransferReversal extends Stored<'transfer_reversal'> {
+  amount: number;
+  currency: string;
+  transfer: string;
+  metadata: Metadata;
+}
+
+export interface WebhookEvent extends Stored<'event'> {
+  type: string;
+  data: { object: PaymentIntent | Refund | Transfer };
+  pending_webhooks: 0 | 1;
+}
+
+export type Resource = Customer | PaymentMethod | PaymentIntent | Refund | Transfer | TransferReversal | WebhookEvent;
+
+export function newId(prefix: string): string {
+  return `${prefix}_${randomUUID().replaceAll('-', '')}`;
+}
+
+let latestSecond = 0;
+
+/** Unix seconds that never step back, since lists rely on objects being stored in `created` order. */
+export function nowSeconds(): number {
+  latestSecond = Math.max(latestSecond, Math.floor(Date.now() / 1000));
+  return latestSecond;
+}
+
+export function newObject<const Kind extends string>(prefix: string, object: Kind): Stored<Kind> {
+  return { id: newId(prefix), object, created: nowSeconds(), livemode: false };
+}

@@ -1,0 +1,25 @@
+import type { ErrorBody } from './api-error.ts';
+
+export interface TestCard {
+  decline?: ErrorBody;
+  needsAuthentication?: true;
+  refunds?: 'fail_later' | 'succeed_later';
+}
+
+function declines(code: string, declineCode: string, message: string): TestCard {
+  return { decline: { type: 'card_error', code, decline_code: declineCode, message } };
+}
+
+export const testCards: ReadonlyMap<string, TestCard> = new Map<string, TestCard>([
+  ['pm_card_visa', {}],
+  ['pm_card_mastercard', {}],
+  ['pm_card_chargeDeclined', declines('card_declined', 'generic_decline', 'Your card was declined.')],
+  [
+    'pm_card_chargeDeclinedInsufficientFunds',
+    declines('card_declined', 'insufficient_funds', 'Your card has insufficient funds.'),
+  ],
+  ['pm_card_chargeDeclinedExpiredCard', declines('expired_card', 'expired_card', 'Your card has expired.')],
+  ['pm_card_authenticationRequired', { needsAuthentication: true }],
+  ['pm_card_refundFail', { refunds: 'fail_later' }],
+  ['pm_card_pendingRefund', { refunds: 'succeed_later' }],
+]);

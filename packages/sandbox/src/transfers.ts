@@ -1,0 +1,46 @@
+import type { Account } from './account.ts';
+import { invalidRequest } from './api-error.ts';
+import type { Params } from './params.ts';
+import { newObject, type Transfer, type TransferReversal } from './resources.ts';
+import { announce } from './webhooks.ts';
+
+export function createTransfer(account: Account, params: Params): Transfer {
+  const amount = params.requiredAmount('amount');
+  const currency = params.currency();
+  const destination = params.required('destination');
+  if (!/^acct_./.test(destination)) {
+    throw invalidRequest(`No such destination: '${destination}'`, { code: 'resource_missing', param: 'destination' });
+  }
+  if (destination === 'acct_closed') {
+    throw invalidRequest('The destination account is closed.', { code: 'account_closed', param: 'destination' });
+  }
+  return account.save({
+    ...newObject('tr', 'transfer'),
+    amount,
+    amount_reversed: 0,
+    reversed: false,
+    currency,
+    destination,
+    transfer_group: params.text('transfer_group') ?? null,
+    description: params.text('description') ?? null,
+    metadata: params.metadata(),
+  });
+}
+
+export function reverseTransfer(account: Account, params: Params, id: string): TransferReversal {
+  const transfer = account.transfers.get(id);
+  const left = transfer.amount - transfer.amount_reversed;
+  const amount = params.amount('amount') ?? left;
+  if (left === 0) throw invalidRequest(`The transfer ${id} is already fully reversed.`);
+  if (amount > left) throw invalidRequest(`Only ${left} of transfer ${id} is left to reverse.`, { param: 'amount' });
+
+  const reversed = { ...transfer, amount_reversed: transfer.amount_reversed + amount, reversed: amount === left };
+  announce(account, 'transfer.reversed', account.save(reversed));
+  return account.save({
+    ...newObject('trr', 'transfer_reversal'),
+    amount,
+    currency: transfer.currency,
+    transfer: id,
+    metadata: params.metadata(),
+  });
+}
