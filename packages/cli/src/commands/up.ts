@@ -1,0 +1,44 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { errorMessage } from '../error-details.ts';
+import { ProcessLedger } from '../processes/process-ledger.ts';
+import { LocalStack, type UpOptions } from '../stack/local-stack.ts';
+
+/** The handlers stay, because one Ctrl-C arrives twice under npm: from the terminal, and passed on by npm. */
+function stopRequested(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+  });
+}
+
+function openDataFolder(path: string): string {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return realpathSync(path);
+  } catch (error) {
+    throw new Error(`Cannot use ${path} as the data folder: ${errorMessage(error)}`);
+  }
+}
+
+export async function up(options: UpOptions): Promise<void> {
+  if (options.replicas > 1 && !options.cdc)
+    throw new Error('--replicas needs --cdc: the embedded stack is one process.');
+  // A closed terminal or pipe must not end us before the parts have stopped.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  // pg would apply PGSSLMODE, PGOPTIONS and the like to the private cluster.
+  for (const name of Object.keys(process.env)) if (/^PG[A-Z]/.test(name)) delete process.env[name];
+
+  const interrupted = stopRequested();
+  const data = openDataFolder(options.data);
+  const ledger = new ProcessLedger(data);
+  await ledger.claim();
+  const stack = new LocalStack({ ...options, data }, ledger);
+  try {
+    await Promise.race([stack.run(), interrupted]);
+    console.error('Stopping...');
+  } finally {
+    await stack.stop();
+    ledger.release();
+  }
+  // A start that was interrupted may still be waiting on a download or a retry.
+  process.exit(0);
+}

@@ -1,0 +1,67 @@
+// Each command's code is loaded when it runs, so that no command waits for the others' dependencies.
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { errorMessage } from './error-details.ts';
+import { DEFAULT_DATA_FOLDER } from './paths.ts';
+import { EXIT_REFUSED } from './processes/exit-codes.ts';
+import type { UpOptions } from './stack/local-stack.ts';
+import { type Role, ROLES } from './stack/roles.ts';
+
+function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+function notEmpty(text: string): string {
+  if (text) return text;
+  throw new InvalidArgumentError('It must not be empty.');
+}
+
+const program = new Command('tiffin').description('The backend of a food-delivery marketplace');
+
+program
+  .command('up')
+  .description('run the whole platform on this machine, until Ctrl-C')
+  .option('--cdc', 'one process per service, with Debezium and Kafka between them (needs Java)', false)
+  .option('--port <n>', 'the port of the API; 0 picks a free one', wholeNumber(0, 65_535), 8080)
+  .option('--data <dir>', 'the folder for data, logs and secrets', notEmpty, DEFAULT_DATA_FOLDER)
+  .option('--no-demo', 'add no demo stores')
+  .option('--replicas <n>', 'processes per service, with --cdc', wholeNumber(1, 10), 1)
+  .action(async (options: UpOptions) => (await import('./commands/up.ts')).up(options));
+
+program
+  .command('token')
+  .description('print a bearer token for the local stack')
+  .addArgument(new Argument('<role>', "the caller's role").choices(ROLES))
+  .argument('<id>', "the consumer's, store's, rider's or operator's ID", notEmpty)
+  .option('--data <dir>', "the stack's data folder", notEmpty, DEFAULT_DATA_FOLDER)
+  .action(async (role: Role, id: string, { data }: { data: string }) => {
+    const { mintToken } = await import('./stack/local-tokens.ts');
+    console.log(await mintToken(data, role, id));
+  });
+
+program
+  .command('provision')
+  .description('create the databases, topics and connectors on the servers named in the environment')
+  .action(async () => (await import('./commands/provision.ts')).provisionServers());
+
+program
+  .command('serve')
+  .description('run services in this process, with settings from the environment')
+  .argument('<names...>', 'the services')
+  .action(async (names: string[]) => (await import('./commands/serve.ts')).serve(names));
+
+program
+  .command('sandbox')
+  .description('run the Stripe-compatible sandbox, with settings from the environment')
+  .action(async () => (await import('./commands/sandbox.ts')).sandbox());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // These are mistakes in the code, where the stack trace helps. Any other error's message is meant for the user.
+  const isBug = [TypeError, ReferenceError, RangeError, SyntaxError].some((kind) => error instanceof kind);
+  console.error(isBug && error instanceof Error ? error.stack : `tiffin: ${errorMessage(error)}`);
+  process.exit(error instanceof Error && error.name === 'StartRefused' ? EXIT_REFUSED : 1);
+}

@@ -1,0 +1,21 @@
+// This file stays directly under src/, where the bundles are too, so that its URLs hold in both.
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const DEFAULT_DATA_FOLDER = '.tiffin';
+
+export const SERVICES_FOLDER = new URL('../../../services/', import.meta.url);
+
+/** The built command, which runs without building again. */
+export const MAIN_SCRIPT = fileURLToPath(new URL('main.js', import.meta.url));
+
+export function assetPath(name: string): string {
+  return fileURLToPath(new URL(`../assets/${name}`, import.meta.url));
+}
+
+/** Holds downloads, which all of a user's stacks share. */
+export function cacheFolder(): string {
+  const { TIFFIN_CACHE, XDG_CACHE_HOME } = process.env;
+  return resolve(TIFFIN_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'tiffin'));
+}

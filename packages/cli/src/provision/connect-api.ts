@@ -1,0 +1,91 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { errorMessage } from '../error-details.ts';
+import type { ConnectorConfig } from './connector-config.ts';
+
+export interface TaskStatus {
+  state: 'UNASSIGNED' | 'RUNNING' | 'PAUSED' | 'STOPPED' | 'FAILED' | 'RESTARTING';
+  trace?: string;
+}
+
+export interface ConnectorStatus {
+  connector: TaskStatus;
+  tasks: TaskStatus[];
+}
+
+const RETRY_FOR_MS = 60_000;
+
+/** Kafka Connect's REST API. */
+export class ConnectApi {
+  private readonly base: string;
+  private readonly headers: Record<string, string> = { 'content-type': 'application/json' };
+
+  /** A login in the URL is sent as basic authentication. */
+  constructor(url: string) {
+    const { origin, pathname, username, password } = new URL(url);
+    this.base = `${origin}${pathname}`.replace(/\/$/, '');
+    const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+    if (username) this.headers.authorization = `Basic ${login}`;
+  }
+
+  config(name: string): Promise<ConnectorConfig | undefined> {
+    return this.call('GET', `/connectors/${name}/config`);
+  }
+
+  status(name: string): Promise<ConnectorStatus | undefined> {
+    return this.call('GET', `/connectors/${name}/status`);
+  }
+
+  async createStopped(name: string, config: ConnectorConfig): Promise<void> {
+    await this.call('POST', '/connectors', { name, config, initial_state: 'STOPPED' });
+  }
+
+  async configure(name: string, config: ConnectorConfig): Promise<void> {
+    await this.call('PUT', `/connectors/${name}/config`, config);
+  }
+
+  async stop(name: string): Promise<void> {
+    await this.call('PUT', `/connectors/${name}/stop`);
+  }
+
+  async resume(name: string): Promise<void> {
+    await this.call('PUT', `/connectors/${name}/resume`);
+  }
+
+  /** The connector must be stopped. */
+  async resetOffsets(name: string): Promise<void> {
+    await this.call('DELETE', `/connectors/${name}/offsets`);
+  }
+
+  async restartFailed(name: string): Promise<void> {
+    await this.call('POST', `/connectors/${name}/restart?includeTasks=true&onlyFailed=true`);
+  }
+
+  /** Connect answers 409 or 500 during a rebalance, which every change of a connector causes. */
+  private async call<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
+    const deadline = performance.now() + RETRY_FOR_MS;
+    for (;;) {
+      const { status, text } = await this.send(method, path, body);
+      if (status >= 200 && status < 300) return text ? (JSON.parse(text) as T) : undefined;
+      if (status === 404 && method === 'GET') return undefined;
+      const passing = status === 0 || status === 409 || status >= 500;
+      if (!passing || performance.now() > deadline) {
+        throw new Error(`Kafka Connect: ${method} ${this.base}${path} failed: ${status || 'no answer'}, ${text}`);
+      }
+      await delay(250);
+    }
+  }
+
+  private async send(method: string, path: string, body: unknown): Promise<{ status: number; text: string }> {
+    try {
+      const response = await fetch(`${this.base}${path}`, {
+        method,
+        headers: this.headers,
+        body: body === undefined ? undefined : JSON.stringify(body),
+        signal: AbortSignal.timeout(100_000),
+      });
+      return { status: response.status, text: await response.text() };
+    } catch (error) {
+      return { status: 0, text: errorMessage(error) };
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type pg from 'pg';
+import { waitUntil } from '../wait-until.ts';
+import { ConnectApi, type TaskStatus } from './connect-api.ts';
+import { type ConnectorConfig, connectorConfig } from './connector-config.ts';
+import type { CdcSettings } from './settings.ts';
+import { dropSlot, hasFailoverSlots, slotState } from './slots.ts';
+
+interface Servers {
+  admin: pg.Client;
+  connect: ConnectApi;
+  signal?: AbortSignal;
+}
+
+const RESTARTS = 3;
+/** A snapshot of a large outbox comes before streaming. */
+const STREAMING_TIMEOUT_MS = 600_000;
+/** How Debezium reports a slot that no longer reaches back to its offset. */
+const POSITION_LOST = /no longer available/;
+
+/**
+ * Makes the connector send the retained outbox rows again, in order, and stream from there. Debezium creates the
+ * new slot itself, because only then does its snapshot end exactly where the slot begins. The connector stays
+ * stopped until the last step, so that a later run can tell when this one was cut short.
+ */
+async function startAfresh({ admin, connect, signal }: Servers, name: string): Promise<void> {
+  const isStopped = async (): Promise<boolean> => {
+    const status = await connect.status(name);
+    return status?.connector.state === 'STOPPED' && status.tasks.length === 0;
+  };
+  await connect.stop(name);
+  await waitUntil(`the connector ${name} to stop`, isStopped, { signal });
+  await connect.resetOffsets(name);
+  await waitUntil(`the slot ${name} to be dropped`, () => dropSlot(admin, name), { signal, timeoutMs: 30_000 });
+  await connect.resume(name);
+}
+
+/** A worker that has just started needs a moment to take its connectors. */
+function settledState({ connect, signal }: Servers, name: string): Promise<TaskStatus['state']> {
+  const attempt = async (): Promise<TaskStatus['state'] | false> => {
+    const state = (await connect.status(name))?.connector.state ?? 'UNASSIGNED';
+    return state !== 'UNASSIGNED' && state;
+  };
+  return waitUntil(`a worker to take the connector ${name}`, attempt, { signal });
+}
+
+async function ensureConnector(servers: Servers, name: string, config: ConnectorConfig): Promise<void> {
+  const { admin, connect } = servers;
+  const existing = await connect.config(name);
+  if (!existing) await connect.createStopped(name, config);
+  else if (!isDeepStrictEqual({ ...existing }, config)) await connect.configure(name, config);
+
+  // A new connector beside an old slot means that Kafka's data is gone, with what the slot had already sent.
+  const state = await settledState(servers, name);
+  const slot = await slotState(admin, name);
+  if (!existing || state === 'STOPPED' || slot === 'missing' || slot === 'lost') await startAfresh(servers, name);
+  else if (state === 'PAUSED') await connect.resume(name);
+}
+
+/** A status can outlive the worker that wrote it, so only an active slot proves that the task runs. */
+async function outcomeOf({ admin, connect }: Servers, name: string): Promise<'streaming' | TaskStatus | false> {
+  const status = await connect.status(name);
+  if (!status) return false;
+  const failed = [status.connector, ...status.tasks].find(({ state }) => state === 'FAILED');
+  if (failed) return failed;
+  return status.tasks[0]?.state === 'RUNNING' && (await slotState(admin, name)) === 'streaming' && 'streaming';
+}
+
+async function waitForStreaming(servers: Servers, name: string): Promise<void> {
+  const { connect, signal } = servers;
+  for (let restarts = 0; ; restarts++) {
+    const outcome = await waitUntil(`the connector ${name} to stream`, () => outcomeOf(servers, name), {
+      signal,
+      timeoutMs: STREAMING_TIMEOUT_MS,
+      intervalMs: 200,
+    });
+    if (outcome === 'streaming') return;
+    const causes = (outcome.trace ?? '').split('\n').filter((line) => /^\S/.test(line));
+    if (restarts === RESTARTS) throw new Error([`The connector ${name} fails:`, ...causes].join('\n  '));
+    // The first failure seen may be from before this run's repairs, so it gets a plain restart.
+    if (restarts > 0 && causes.some((cause) => POSITION_LOST.test(cause))) await startAfresh(servers, name);
+    else await connect.restartFailed(name);
+    await delay(1000, undefined, { signal });
+  }
+}
+
+/** Returns once every database has a connector that is streaming from its slot. */
+export async function provisionConnectors(admin: pg.Client, cdc: CdcSettings, signal?: AbortSignal): Promise<void> {
+  const servers = { admin, connect: new ConnectApi(cdc.connectUrl), signal };
+  const failoverSlots = await hasFailoverSlots(admin);
+  for (const database of cdc.databases) {
+    await ensureConnector(servers, database.name, connectorConfig(database, cdc.databaseUrl, failoverSlots));
+  }
+  for (const { name } of cdc.databases) await waitForStreaming(servers, name);
+}

@@ -1,0 +1,45 @@
+import { type Component, consumerGroup, migrate } from '@tiffin/kit';
+import pg from 'pg';
+import { withClient } from '../postgres/connection.ts';
+import { ensureLogin } from './logins.ts';
+import type { ProvisionSettings, ServiceDatabase } from './settings.ts';
+
+async function ensureDatabase(admin: pg.Client, name: string): Promise<void> {
+  const existing = await admin.query('SELECT FROM pg_database WHERE datname = $1', [name]);
+  if (existing.rowCount) return;
+  const identifier = pg.escapeIdentifier(name);
+  // An admin who is no superuser can give a database only to a role that it may act as.
+  const superuser = await admin.query('SELECT FROM pg_roles WHERE rolname = current_user AND rolsuper');
+  if (!superuser.rowCount) await admin.query(`GRANT ${identifier} TO CURRENT_USER`);
+  await admin.query(`CREATE DATABASE ${identifier} OWNER ${identifier} TEMPLATE template0 ENCODING 'UTF8'`);
+}
+
+/** Tells the outbox pruner whom to wait for. One statement, so that it never sees half a list. */
+async function setReaders(owner: pg.Client, components: Component[]): Promise<void> {
+  const readers = components.flatMap(({ name, reads }) =>
+    reads.map((topic) => ({ topic, group: consumerGroup(name) })),
+  );
+  await owner.query(
+    `WITH wanted AS (SELECT * FROM unnest($1::text[], $2::text[])),
+          removed AS (DELETE FROM kit.readers WHERE (topic, consumer_group) NOT IN (TABLE wanted))
+     INSERT INTO kit.readers (topic, consumer_group) TABLE wanted ON CONFLICT DO NOTHING`,
+    [readers.map(({ topic }) => topic), readers.map(({ group }) => group)],
+  );
+}
+
+async function prepare({ component, name, owner }: ServiceDatabase, components: Component[]): Promise<void> {
+  await withClient(owner, async (client) => {
+    await client.query(`REVOKE ALL ON DATABASE ${pg.escapeIdentifier(name)} FROM PUBLIC`);
+    await migrate(component, owner);
+    await setReaders(client, components);
+  });
+}
+
+/** Gives each service a login and a migrated database that no other service can connect to. */
+export async function provisionDatabases(admin: pg.Client, settings: ProvisionSettings): Promise<void> {
+  for (const { name, password } of settings.databases) {
+    await ensureLogin(admin, settings.databaseUrl, { user: name, password, database: name });
+    await ensureDatabase(admin, name);
+  }
+  await Promise.all(settings.databases.map((database) => prepare(database, settings.components)));
+}

@@ -1,0 +1,38 @@
+import type pg from 'pg';
+
+/** `lost`: PostgreSQL has invalidated the slot, and what it had not yet sent is gone from the WAL. */
+export type SlotState = 'missing' | 'lost' | 'idle' | 'streaming';
+
+export async function slotState(admin: pg.Client, name: string): Promise<SlotState> {
+  // invalidation_reason exists from PostgreSQL 17. A slot that is being created is active, with no position yet.
+  const { rows } = await admin.query<{ state: SlotState }>(
+    `SELECT CASE WHEN wal_status = 'lost' OR to_jsonb(slot) ->> 'invalidation_reason' IS NOT NULL THEN 'lost'
+                 WHEN active AND confirmed_flush_lsn IS NOT NULL THEN 'streaming'
+                 ELSE 'idle' END AS state
+     FROM pg_replication_slots slot WHERE slot_name = $1`,
+    [name],
+  );
+  return rows[0]?.state ?? 'missing';
+}
+
+/** Fails while a connector is reading the slot. */
+export async function dropSlot(admin: pg.Client, name: string): Promise<void> {
+  await admin.query('SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = $1', [
+    name,
+  ]);
+}
+
+/** With no connector to read it, a slot would keep the server's WAL for ever. The outbox still has its rows. */
+export async function dropUnusedSlots(admin: pg.Client, names: string[]): Promise<void> {
+  for (const name of names) {
+    if ((await slotState(admin, name)) === 'streaming') {
+      throw new Error(`TIFFIN_TRANSPORT is embedded, but a connector is reading the slot ${name}. Stop it first.`);
+    }
+  }
+  for (const name of names) await dropSlot(admin, name);
+}
+
+export async function hasFailoverSlots(admin: pg.Client): Promise<boolean> {
+  const { rowCount } = await admin.query(`SELECT WHERE current_setting('server_version_num')::int >= 170000`);
+  return rowCount === 1;
+}

@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import type { Component } from '@tiffin/kit';
+import { startBroker } from '../kafka/broker.ts';
+import { startConnectWorker } from '../kafka/connect-worker.ts';
+import { ensureJars } from '../kafka/jars.ts';
+import { requireJava } from '../kafka/java.ts';
+import { MAIN_SCRIPT } from '../paths.ts';
+import { startPrivateCluster } from '../postgres/private-cluster.ts';
+import { localUrl, LOOPBACK } from '../processes/ports.ts';
+import type { Part, Supervisor } from '../processes/supervisor.ts';
+import { provision } from '../provision/provision.ts';
+import { waitForHttp } from '../wait-until.ts';
+import {
+  connectorPasswords,
+  type Plan,
+  provisionEnvironment,
+  sandboxEnvironment,
+  serviceEnvironment,
+} from './environment.ts';
+
+/** For each service in each process: its pool, and room for a migration. */
+const CONNECTIONS_PER_SERVICE = 15;
+
+/** A part that is this same command, run with other arguments. */
+function ownPart(name: string, port: number, args: string[], readyPath: string): Omit<Part, 'tier'> {
+  const url = localUrl(port);
+  return {
+    name,
+    url,
+    argv: [process.execPath, MAIN_SCRIPT, ...args],
+    channel: true,
+    ready: (signal) => waitForHttp(name, `${url}${readyPath}`, { signal }),
+  };
+}
+
+async function startPostgres(supervisor: Supervisor, { dataFolder, ports, secrets, processes }: Plan): Promise<void> {
+  await startPrivateCluster(supervisor, {
+    folder: join(dataFolder, 'postgres'),
+    port: ports.postgres,
+    adminPassword: secrets.postgresPassword,
+    maxConnections: 100 + CONNECTIONS_PER_SERVICE * processes.flatMap(({ services }) => services).length,
+  });
+}
+
+async function startSandbox(supervisor: Supervisor, plan: Plan): Promise<void> {
+  if (!plan.sandbox) return;
+  const part = ownPart('sandbox', plan.ports.sandbox, ['sandbox'], '/healthz');
+  await supervisor.start({ ...part, tier: 'middle', env: sandboxEnvironment(plan) });
+}
+
+async function startServices(supervisor: Supervisor, plan: Plan): Promise<void> {
+  await Promise.all(
+    plan.processes.map((process) => {
+      const part = ownPart(process.name, process.port, ['serve', ...process.services], '/readyz');
+      return supervisor.start({ ...part, tier: 'service', env: serviceEnvironment(plan, process) });
+    }),
+  );
+}
+
+/** Starts Kafka, then Connect. Resolves when Kafka is ready, with the promise of Connect. */
+async function startKafka(supervisor: Supervisor, plan: Plan, java: string): Promise<{ connect: Promise<void> }> {
+  const { ports } = plan;
+  const folder = join(plan.dataFolder, 'kafka');
+  const runtime = { java, ...(await ensureJars(supervisor.signal)) };
+  console.error('Starting Kafka and Kafka Connect...');
+  await startBroker(supervisor, runtime, { folder, port: ports.kafka, controllerPort: ports.controller });
+  const brokers = `${LOOPBACK}:${ports.kafka}`;
+  const passwords = connectorPasswords(plan);
+  return { connect: startConnectWorker(supervisor, runtime, { folder, port: ports.connect, brokers, passwords }) };
+}
+
+/** Starts everything, each part as soon as what it needs is there. Resolves when all are ready. */
+export async function startParts(
+  supervisor: Supervisor,
+  plan: Plan,
+  components: Component[],
+  releasePublicPort: () => Promise<void>,
+): Promise<void> {
+  const kafka = plan.cdc ? startKafka(supervisor, plan, requireJava()) : undefined;
+  const connect = kafka?.then((started) => started.connect);
+  const postgres = startPostgres(supervisor, plan);
+  const sandbox = startSandbox(supervisor, plan);
+
+  let allowServices = (): void => {};
+  const services = new Promise<void>((resolve) => (allowServices = resolve))
+    .then(releasePublicPort)
+    .then(() => startServices(supervisor, plan));
+
+  const provisioned = provision(components, provisionEnvironment(plan), {
+    signal: supervisor.signal,
+    async before(step): Promise<void> {
+      if (step === 'databases') await postgres;
+      if (step === 'topics') await kafka;
+      if (step === 'connectors') {
+        allowServices();
+        await connect;
+        console.error('Starting the connectors...');
+      }
+    },
+  });
+  await Promise.all([connect, postgres, sandbox, services, provisioned.then(allowServices)]);
+}

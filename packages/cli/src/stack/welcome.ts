@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { DEMO_CONSUMER, DEMO_STORES } from './demo-data.ts';
+import { mintToken } from './local-tokens.ts';
+
+/** The shell makes a new Idempotency-Key each time, so each paste is a new order. */
+async function sampleOrder(url: string, dataFolder: string): Promise<string> {
+  const [store] = DEMO_STORES;
+  const order = {
+    storeId: store.id,
+    lines: [{ itemId: store.items[0].id, quantity: 2 }],
+    address: '10 Demo Street',
+    paymentMethod: 'pm_card_visa',
+  };
+  return [
+    `curl ${url}/api/orders`,
+    `-H 'Content-Type: application/json'`,
+    `-d '${JSON.stringify(order)}'`,
+    `-H "Idempotency-Key: $(node -p 'crypto.randomUUID()')"`,
+    `-H 'Authorization: Bearer ${await mintToken(dataFolder, 'customer', DEMO_CONSUMER)}'`,
+  ].join(' ');
+}
+
+export interface Welcome {
+  url: string;
+  dataFolder: string;
+  cdc: boolean;
+  sandbox: boolean;
+  demo: boolean;
+}
+
+export async function welcomeText({ url, dataFolder, cdc, sandbox, demo }: Welcome): Promise<string> {
+  return [
+    `Tiffin is ready at ${url}`,
+    '',
+    `  API docs   ${url}/api/docs`,
+    `  Messages   ${cdc ? 'through Debezium and Kafka' : 'in one process (--cdc runs Debezium and Kafka)'}`,
+    `  Payments   ${sandbox ? 'the local sandbox; no money moves' : 'your own TIFFIN_STRIPE_KEY'}`,
+    `  Logs       ${join(dataFolder, 'logs')}`,
+    '',
+    ...(demo ? ['Place an order:', '', await sampleOrder(url, dataFolder), ''] : []),
+    'Ctrl-C stops it.',
+  ].join('\n');
+}
