@@ -1,0 +1,6 @@
+export * from './consumer.ts';
+export * from './installation.ts';
+export * from './kitchen.ts';
+export * from './order.ts';
+export * from './payment.ts';
+export * from './values.ts';

@@ -1,0 +1,70 @@
+import { command, commands, event, events, lookup } from '@tiffin/kit';
+import { z } from 'zod';
+import { amount, byOrder, id, instant, orderId } from './values.ts';
+
+/** An order has one authorization per revision. Checkout is revision 0; a number is never used twice. */
+const authorization = z.object({ orderId, revision: z.int().min(0) });
+
+export const paymentCommands = commands('payment', {
+  /**
+   * Holds `total` on the card, and answers when the outcome is known. A total of 0 needs no card. A revision
+   * uses the card that checkout named, and leaves the earlier hold in force until `AdoptAuthorization`.
+   */
+  AuthorizeCard: command(
+    authorization.extend({ consumerId: id, total: amount, paymentMethod: z.string().optional() }),
+    byOrder,
+    ['card_declined', 'insufficient_funds', 'expired_card', 'authentication_failed', 'invalid_payment_method'],
+  ),
+  /**
+   * The saga has stopped waiting for this authorization. Refused if it has been answered already. Otherwise it
+   * never will be, and this is done once it holds nothing and never can, even if `AuthorizeCard` comes later.
+   */
+  AbortAuthorization: command(authorization, byOrder, ['already_answered']),
+  /** Makes a revision's hold the one to capture. Done once the earlier hold is voided. */
+  AdoptAuthorization: command(authorization, byOrder),
+  /** Gives everything back, by void or refund, and bars any later hold or capture. Done once the card is clear. */
+  ReleasePayment: command(z.object({ orderId }), byOrder),
+});
+
+export const paymentState = z.enum([
+  'PENDING',
+  'AUTHORIZED',
+  'DECLINED',
+  'CAPTURED',
+  'VOIDED',
+  'REFUND_PENDING',
+  'REFUNDED',
+]);
+
+const refund = z.object({ orderId, refundId: z.guid(), amount });
+
+export const paymentEvents = events('payment', {
+  /** Published whenever one of these values changes. `version` grows with each. */
+  PaymentChanged: event(
+    z.object({
+      orderId,
+      version: z.int(),
+      state: paymentState,
+      authorized: amount,
+      captured: amount,
+      refunded: amount,
+    }),
+    byOrder,
+  ),
+  /** The card's issuer wants 3-D Secure. The secret that finishes it stays out of messages: ask `cardAction`. */
+  CardActionRequired: event(authorization, byOrder),
+  /** The store accepted and the money is ours. Also published for a total of 0. */
+  PaymentCaptured: event(z.object({ orderId, amount, at: instant }), byOrder),
+  /** The store accepted, and the money cannot be had: the hold has expired or was withdrawn. */
+  CaptureFailed: event(z.object({ orderId, reason: z.string() }), byOrder),
+  /** A refund that `RefundApproved` asked for has gone through. */
+  CardRefunded: event(refund, byOrder),
+  /** A refund that `RefundApproved` asked for has failed for good, which may come after `CardRefunded`. */
+  CardRefundFailed: event(refund.extend({ reason: z.string() }), byOrder),
+});
+
+/** What the customer's app needs to finish 3-D Secure, or null if no authorization is waiting for that. */
+export const cardAction = lookup('payment', 'card-action', {
+  query: z.object({ orderId }),
+  response: z.object({ paymentIntentId: z.string(), clientSecret: z.string() }).nullable(),
+});

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+
+/** Chosen by the caller, and often an identity provider's subject, such as `auth0|63f1` or an e-mail address. */
+export const id = z.string().regex(/^[^\s/\\\p{Cc}]{1,128}$/u, 'expected 1 to 128 characters, with no space or slash');
+
+export const orderId = z.guid().toLowerCase();
+
+/** In the currency's minor unit. */
+export const amount = z.int().min(0);
+
+/** Bounded so that the largest order's total is still an exact JavaScript number. */
+export const price = amount.max(1_000_000_000);
+
+export const basisPoints = z.int().min(0).max(10_000);
+
+export const instant = z.iso.datetime();
+
+export const MAX_LINES = 100;
+export const MAX_QUANTITY = 999;
+
+export const line = z.object({ itemId: id, name: z.string(), price, quantity: z.int().min(1) });
+export type Line = z.infer<typeof line>;
+
+export const byOrder = (data: { orderId: string }): string => data.orderId;
+export const storeKey = (storeId: string): string => `store/${storeId}`;
+export const consumerKey = (consumerId: string): string => `consumer/${consumerId}`;

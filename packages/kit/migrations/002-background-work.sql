@@ -1,0 +1,26 @@
+-- Up Migration
+create table kit.timers (
+  name text,
+  id text,
+  key text not null,
+  fire_at timestamptz not null,
+  attempts int not null default 0,
+  trace jsonb not null,
+  primary key (name, id)
+);
+create index on kit.timers (fire_at);
+
+create table kit.outside_calls (
+  position bigint generated always as identity primary key,
+  name text not null,
+  key text not null,
+  idempotency_key text not null,
+  input jsonb not null,
+  trace jsonb not null,
+  attempts int not null default 0,
+  -- A claim moves this forward, so a call whose worker died becomes due again.
+  due_at timestamptz not null default now(),
+  created_at timestamptz not null default now()
+);
+create index on kit.outside_calls (key, position);
+create index on kit.outside_calls (due_at);

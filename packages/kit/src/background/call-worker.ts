@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { counter, storedGauge } from '../metrics.ts';
+import type { Service } from '../service.ts';
+import { setting } from '../settings.ts';
+import type { Trace } from '../trace.ts';
+import type { OutsideCall } from './outside-call.ts';
+
+/** How many outside calls one replica has under way at a time. */
+export const callConcurrency = setting(
+  { TIFFIN_CALL_CONCURRENCY: z.coerce.number().int().min(1).default(256) },
+  (values) => values.TIFFIN_CALL_CONCURRENCY,
+);
+
+/** A claim lasts this long unless its worker renews it, which bounds the delay after a crash. */
+const LEASE_SECONDS = 6;
+const RENEW_EVERY_MS = 2000;
+
+const countCall = counter('tiffin_outside_calls_total', 'Attempts at an outside call.', ['call', 'outcome']);
+
+export const unknownCallsGauge = storedGauge(
+  'tiffin_unknown_outside_calls',
+  'Outside calls that were tried more than once and still have no known outcome.',
+  [],
+  ({ db }) => db.all`select count(*) as value from kit.outside_calls where attempts > 1`,
+);
+
+interface Claimed {
+  readonly position: number;
+  readonly name: string;
+  readonly key: string;
+  readonly idempotencyKey: string;
+  readonly input: unknown;
+  readonly trace: Trace;
+  readonly attempts: number;
+  readonly createdAt: Date;
+}
+
+/** Makes the outside calls that handlers have asked for. */
+export class CallWorker {
+  readonly #service: Service;
+  readonly #calls: readonly OutsideCall[];
+  readonly #underWay = new Map<number, Promise<void>>();
+  #renewedAt = 0;
+
+  constructor(service: Service, calls: readonly OutsideCall[]) {
+    this.#service = service;
+    this.#calls = calls;
+  }
+
+  /** Starts the calls that are due and first in their key's line, as far as there is room. */
+  async startDue(): Promise<void> {
+    const { db } = this.#service;
+    const mine = [...this.#underWay.keys()];
+    if (mine.length > 0 && Date.now() - this.#renewedAt > RENEW_EVERY_MS) {
+      this.#renewedAt = Date.now();
+      await db.run`
+        update kit.outside_calls set due_at = now() + make_interval(secs => ${LEASE_SECONDS})
+        where position in (
+          select position from kit.outside_calls
+          where position = any(${mine}::bigint[]) and due_at < now() + make_interval(secs => ${LEASE_SECONDS - 1})
+          for update skip locked)`;
+    }
+    const claimed = await db.all<Claimed>`
+      update kit.outside_calls set attempts = attempts + 1, due_at = now() + make_interval(secs => ${LEASE_SECONDS})
+      where position = any(array(
+        select position from kit.outside_calls as call
+        where due_at <= now() and name = any(${this.#calls.map(({ name }) => name)})
+          and position <> all(${mine}::bigint[])
+          and not exists (select from kit.outside_calls where key = call.key and position < call.position)
+        order by due_at limit ${callConcurrency(this.#service) - mine.length}
+        for update skip locked))
+      returning *`;
+    for (const row of claimed) {
+      const done = this.#make(row).then((nextAt) => {
+        this.#underWay.delete(row.position);
+        this.#service.wake('calls', nextAt);
+      });
+      this.#underWay.set(row.position, done);
+    }
+  }
+
+  async drain(): Promise<void> {
+    await Promise.all(this.#underWay.values());
+  }
+
+  /** Never throws. Gives the time of the next attempt, if one is needed. */
+  async #make({ position, name, key, idempotencyKey, input, trace, ...row }: Claimed): Promise<Date | undefined> {
+    const service = this.#service;
+    const call = this.#calls.find((candidate) => candidate.name === name) as OutsideCall;
+    try {
+      const attempt = { service, idempotencyKey, attempt: row.attempts, requestedAt: row.createdAt };
+      const result = await call.perform(input, attempt);
+      await service.db.transact(
+        key,
+        async (tx) => {
+          // A worker that was frozen past its claim finds the row gone, and records nothing.
+          if (await tx.run`delete from kit.outside_calls where position = ${position}`)
+            await call.record(tx, input, result);
+        },
+        trace,
+      );
+      countCall(service, { call: name, outcome: 'known' });
+      return undefined;
+    } catch (error) {
+      countCall(service, { call: name, outcome: 'unknown' });
+      const fields = { err: error, call: name, key, attempts: row.attempts, correlationId: trace.correlationId };
+      service.log.warn(fields, 'outside call has no known outcome and will be retried');
+      const seconds = Math.min(0.1 * 2 ** row.attempts, 30) * (0.75 + Math.random() / 2);
+      // If this fails too, the claim runs out and has the same effect.
+      await service.db
+        .run`update kit.outside_calls set due_at = now() + make_interval(secs => ${seconds}) where position = ${position}`.catch(
+        () => {},
+      );
+      return new Date(Date.now() + seconds * 1000 + 5);
+    }
+  }
+}

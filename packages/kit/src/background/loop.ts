@@ -1,0 +1,57 @@
+import type { Logger } from '../log.ts';
+
+export interface Loop {
+  /** Runs a pass now, or at a time before the next poll. */
+  wake(at?: Date): void;
+  /** Resolves once the pass in progress has ended. */
+  stop(): Promise<void>;
+}
+
+/** A pass answers true if more work may be waiting. It should end early once `stopping` is aborted. */
+export type Pass = (stopping: AbortSignal) => Promise<boolean | void>;
+
+const PAUSE_AFTER_ERROR_MS = 1000;
+
+/** Runs `pass` at once, then whenever it is woken and at least every `everyMs`, never twice at a time. */
+export function startLoop(name: string, log: Logger, everyMs: number, pass: Pass): Loop {
+  const stopping = new AbortController();
+  let dueAt = 0;
+  let pausedUntil = 0;
+  let recheck = (): void => {};
+
+  async function run(): Promise<void> {
+    while (!stopping.signal.aborted) {
+      const wait = Math.max(dueAt, pausedUntil) - Date.now();
+      if (wait > 0) {
+        let timer: NodeJS.Timeout | undefined;
+        await new Promise<void>((resolve) => (timer = setTimeout((recheck = resolve), wait)));
+        clearTimeout(timer);
+        continue;
+      }
+      dueAt = Date.now() + everyMs;
+      try {
+        if (await pass(stopping.signal)) dueAt = 0;
+      } catch (error) {
+        if (!stopping.signal.aborted)
+          log.warn({ err: error, loop: name }, 'background work failed and will be retried');
+        dueAt = 0;
+        pausedUntil = Date.now() + Math.max(PAUSE_AFTER_ERROR_MS, everyMs / 60);
+      }
+    }
+  }
+
+  const running = run();
+  return {
+    wake(at) {
+      const time = at?.getTime() ?? 0;
+      if (time >= dueAt) return;
+      dueAt = time;
+      recheck();
+    },
+    stop() {
+      stopping.abort();
+      recheck();
+      return running;
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import { v7 as uuid } from 'uuid';
+import type { Batch, BatchPart } from '../database/batch.ts';
+import { json, sql } from '../database/queries.ts';
+import type { Tx } from '../database/tx.ts';
+import type { Service } from '../service.ts';
+import type { Trace } from '../trace.ts';
+
+export interface CallAttempt {
+  readonly service: Service;
+  /** The same on every attempt. */
+  readonly idempotencyKey: string;
+  /** 1 the first time. After that, an earlier attempt may have been carried out. */
+  readonly attempt: number;
+  readonly requestedAt: Date;
+}
+
+export interface OutsideCallSteps<Input, Result> {
+  /**
+   * Makes the network call, outside any transaction. Return what is known, a refusal included. Throwing means
+   * that the outcome is unknown: the call is made again, with backoff, until it returns.
+   */
+  perform(input: Input, attempt: CallAttempt): Promise<Result>;
+  /** Stores the result, once, in a transaction that holds the call's key. */
+  record(tx: Tx, input: Input, result: Result): Promise<unknown>;
+}
+
+export interface OutsideCall<Input = unknown, Result = unknown> extends OutsideCallSteps<Input, Result> {
+  readonly name: string;
+  /** Stores the intent. The calls of one key are made one at a time, in order. `input` must survive JSON. */
+  request(tx: Tx, key: string, input: Input, idempotencyKey?: string): void;
+}
+
+interface Intent {
+  readonly name: string;
+  readonly key: string;
+  readonly idempotencyKey: string;
+  readonly input: unknown;
+  readonly trace: Trace;
+}
+
+function intents({ service }: Batch): BatchPart & { rows: Intent[] } {
+  const rows: Intent[] = [];
+  return {
+    rows,
+    flush: () => [
+      sql`insert into kit.outside_calls (name, key, idempotency_key, input, trace)
+          select * from jsonb_to_recordset(${json(rows)})
+            as (name text, key text, "idempotencyKey" text, input jsonb, trace jsonb)`,
+    ],
+    committed: () => service.wake('calls'),
+  };
+}
+
+/** Calls are stored by name, so a deploy must keep the name and input of one that may be pending. */
+export function outsideCall<Input extends object, Result>(
+  name: string,
+  steps: OutsideCallSteps<Input, Result>,
+): OutsideCall<Input, Result> {
+  return {
+    ...steps,
+    name,
+    request(tx, key, input, idempotencyKey = uuid()) {
+      if (!tx.holds(key)) throw new Error(`Lock the key ${key} before requesting ${name}`);
+      tx.batch.part(intents).rows.push({ name, key, idempotencyKey, input, trace: tx.trace });
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { duration, setting } from '../settings.ts';
+import type { Job } from './job.ts';
+
+export const retention = setting(
+  {
+    // Longer than Kafka's default of 7 days, and than the outbox's, so that nothing which can come back is forgotten.
+    TIFFIN_INBOX_RETENTION: duration('14d'),
+    TIFFIN_OUTBOX_RETENTION: duration('3d'),
+    TIFFIN_IDEMPOTENCY_RETENTION: duration('7d'),
+    TIFFIN_SAGA_RETENTION: duration('30d'),
+  },
+  (values) => ({
+    inbox: values.TIFFIN_INBOX_RETENTION,
+    outbox: values.TIFFIN_OUTBOX_RETENTION,
+    idempotencyKeys: values.TIFFIN_IDEMPOTENCY_RETENTION,
+    sagas: values.TIFFIN_SAGA_RETENTION,
+  }),
+);
+
+export const PRUNE_CHUNK = 5000;
+export const PRUNE_EVERY_MS = 600_000;
+
+export const ago = (milliseconds: number): Date => new Date(Date.now() - milliseconds);
+
+/** Deletes inbox rows, idempotency keys and finished sagas that are past their retention, a chunk at a time. */
+export const prune: Job = {
+  name: 'prune',
+  everyMs: PRUNE_EVERY_MS,
+  async run(service) {
+    const { db } = service;
+    const keep = retention(service);
+    // The horizon commits first: a message whose row is gone is then always seen to be older than it.
+    const { prunedBefore } = await db.one<{ prunedBefore: Date }>`
+      update kit.inbox_horizon
+      set pruned_before = greatest(
+        pruned_before,
+        (select max(sent_at) + interval '1 millisecond' from kit.inbox where sent_at < ${ago(keep.inbox)}))
+      where id = 1 returning pruned_before`;
+    const deleted = [
+      await db.run`
+        delete from kit.inbox where id = any(array(
+          select id from kit.inbox where sent_at < ${prunedBefore} limit ${PRUNE_CHUNK}))`,
+      await db.run`
+        delete from kit.idempotency_keys where id = any(array(
+          select id from kit.idempotency_keys where created_at < ${ago(keep.idempotencyKeys)} limit ${PRUNE_CHUNK}))`,
+      await db.run`
+        delete from kit.sagas where id = any(array(
+          select id from kit.sagas where ended_at < ${ago(keep.sagas)} limit ${PRUNE_CHUNK}))`,
+    ];
+    return deleted.includes(PRUNE_CHUNK);
+  },
+};

@@ -1,0 +1,103 @@
+import type { Service } from '../service.ts';
+import type { Connection } from './connection.ts';
+import { sql, type Result, type Statement } from './queries.ts';
+
+/** Something that the handlers of one batch share, such as rows waiting to be inserted together. */
+export interface BatchPart {
+  /** Sent together with COMMIT. */
+  flush?(): Statement[];
+  committed?(): void;
+}
+
+export const lockKeys = (keys: readonly string[]): Statement => sql`
+  select pg_advisory_xact_lock(id)
+  from (select distinct hashtextextended(key, 0) as id from unnest(${keys}::text[]) as key order by id) as sorted`;
+
+/** One database transaction, shared by the handlers of many messages or requests. */
+export class Batch {
+  readonly service: Service;
+  readonly now = new Date();
+  /** The first statement that failed. Every later one fails only because of it. */
+  failure?: { error: unknown; by?: object };
+  readonly #connection: Connection;
+  readonly #parts = new Map<object, BatchPart>();
+  #inFlight = 0;
+  #waitingForQuiet: (() => void)[] = [];
+
+  constructor(service: Service, connection: Connection, keys: readonly string[]) {
+    this.service = service;
+    this.#connection = connection;
+    // Not awaited: whatever the handlers send queues behind these two.
+    for (const statement of [sql`begin isolation level read committed`, lockKeys(keys)]) {
+      connection.execute(statement).catch((error: unknown) => (this.failure ??= { error }));
+    }
+  }
+
+  async execute(statement: Statement, by?: object): Promise<Result> {
+    this.#inFlight++;
+    try {
+      return await this.#connection.execute(statement);
+    } catch (error) {
+      this.failure ??= { error, by };
+      throw error;
+    } finally {
+      this.#inFlight--;
+      this.#checkQuiet();
+    }
+  }
+
+  /** Calls back once no statement is on its way, which is when every handler has ended or is waiting. */
+  whenQuiet(action: () => void): void {
+    if (this.#waitingForQuiet.push(action) === 1) this.#checkQuiet();
+  }
+
+  #checkQuiet(): void {
+    if (this.#inFlight > 0 || this.#waitingForQuiet.length === 0) return;
+    setImmediate(() => {
+      if (this.#inFlight === 0) for (const action of this.#waitingForQuiet.splice(0)) action();
+    });
+  }
+
+  /** This batch's instance of a part, made on first use. */
+  part<Part extends BatchPart>(make: (batch: Batch) => Part): Part {
+    const part = (this.#parts.get(make) as Part | undefined) ?? make(this);
+    this.#parts.set(make, part);
+    return part;
+  }
+
+  async commit(): Promise<void> {
+    const statements = [...this.#parts.values()].flatMap((part) => part.flush?.() ?? []);
+    // A COMMIT after a failed statement answers ROLLBACK without an error, so every result is checked.
+    await Promise.allSettled([...statements, sql`commit`].map((statement) => this.execute(statement)));
+    if (this.failure) throw this.failure.error;
+  }
+
+  announceCommit(): void {
+    for (const part of this.#parts.values()) part.committed?.();
+  }
+}
+
+/**
+ * Turns a set-based statement into a call that reads as if it had one input. The calls of a batch's handlers
+ * are answered together. `run` gives one output per input, in the same order.
+ */
+export function gathered<Input, Output>(
+  run: (batch: Batch, inputs: Input[]) => Promise<Output[]>,
+): (batch: Batch, input: Input) => Promise<Output> {
+  const gathering = (): BatchPart & { round?: { inputs: Input[]; outputs: Promise<Output[]> } } => ({});
+  return async (batch, input) => {
+    const part = batch.part(gathering);
+    if (!part.round) {
+      const inputs: Input[] = [];
+      const outputs = new Promise<Output[]>((resolve) =>
+        batch.whenQuiet(() => {
+          part.round = undefined;
+          resolve(run(batch, inputs));
+        }),
+      );
+      part.round = { inputs, outputs };
+    }
+    const index = part.round.inputs.push(input) - 1;
+    return (await part.round.outputs)[index] as Output;
+  };
+}

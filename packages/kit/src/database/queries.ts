@@ -1,0 +1,56 @@
+import { NoRow } from './errors.ts';
+
+export interface Statement {
+  readonly text: string;
+  readonly values: unknown[];
+  /** Set on statements worth preparing once per connection. */
+  readonly name?: string;
+}
+
+export interface Result {
+  readonly rows: unknown[];
+  readonly count: number;
+  readonly command: string;
+}
+
+const templates = new WeakMap<TemplateStringsArray, { name: string; text: string }>();
+let prepared = 0;
+
+/** Every `${value}` becomes a parameter, so a value can never change the SQL. */
+export function sql(template: TemplateStringsArray, ...values: unknown[]): Statement {
+  const statement = templates.get(template) ?? {
+    name: `s${++prepared}`,
+    text: template.reduce((text, part, index) => `${text}$${index}${part}`),
+  };
+  templates.set(template, statement);
+  return { name: statement.name, text: statement.text, values };
+}
+
+/** pg sends an array as a PostgreSQL array. Wrap a value in this to send it as JSON. */
+export const json = (value: unknown): string => JSON.stringify(value);
+
+/** SQL as tagged templates. Column names come back in camelCase, and bigint and numeric columns as numbers. */
+export abstract class Queries {
+  abstract execute(statement: Statement): Promise<Result>;
+
+  async all<Row>(template: TemplateStringsArray, ...values: unknown[]): Promise<Row[]> {
+    return (await this.execute(sql(template, ...values))).rows as Row[];
+  }
+
+  async first<Row>(template: TemplateStringsArray, ...values: unknown[]): Promise<Row | undefined> {
+    return (await this.execute(sql(template, ...values))).rows[0] as Row | undefined;
+  }
+
+  /** Reads or changes a row that must exist. Finding none throws, so the message in hand is not marked done. */
+  async one<Row = void>(template: TemplateStringsArray, ...values: unknown[]): Promise<Row> {
+    const statement = sql(template, ...values);
+    const { rows, count } = await this.execute(statement);
+    if (count === 0) throw new NoRow(statement.text);
+    return rows[0] as Row;
+  }
+
+  /** Runs a statement that may rightly match nothing, and gives the number of rows that it changed. */
+  async run(template: TemplateStringsArray, ...values: unknown[]): Promise<number> {
+    return (await this.execute(sql(template, ...values))).count;
+  }
+}

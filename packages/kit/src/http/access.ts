@@ -1,0 +1,32 @@
+import { hash } from 'node:crypto';
+import { z } from 'zod';
+import { namedValues, setting, type Env } from '../settings.ts';
+import { OPERATOR, type Caller } from './caller.ts';
+import { Problem } from './problem.ts';
+import type { Route } from './route.ts';
+import { tokenVerifier } from './tokens.ts';
+
+/** A service knows only the digests of the others' tokens, so it cannot pass for one of them. */
+export const internalCallers = setting(
+  { TIFFIN_INTERNAL_CALLERS: namedValues(z.string().regex(/^[0-9a-f]{64}$/, 'expected a SHA-256 digest in hex')) },
+  (values) => new Map(values.TIFFIN_INTERNAL_CALLERS.map(([service, digest]) => [digest, service])),
+);
+
+export async function admitCaller(route: Route, authorization: string | undefined, env: Env): Promise<Caller> {
+  if ('signed' in route) return { role: 'anonymous', id: '' };
+  const token = authorization?.match(/^Bearer +(\S+)$/i)?.[1];
+  if (!token) throw new Problem(401, 'missing_token', 'Send a token in the header "Authorization: Bearer".');
+
+  if ('services' in route) {
+    const service = internalCallers({ env }).get(hash('sha256', token));
+    if (!service) throw new Problem(401, 'invalid_token', 'The token belongs to no service.');
+    if (!route.services.includes(service)) throw new Problem(403, 'forbidden', `${service} may not read this.`);
+    return { role: 'service', id: service };
+  }
+
+  const callers = await tokenVerifier({ env })(token);
+  const allowed = [OPERATOR, ...route.roles];
+  const [caller] = allowed.flatMap((role) => callers.filter((candidate) => candidate.role === role));
+  if (!caller) throw new Problem(403, 'forbidden', `This call needs the role ${allowed.join(' or ')}.`);
+  return caller;
+}

@@ -1,0 +1,18 @@
+import { Problem } from './problem.ts';
+
+/** Identity is role plus ID: the customer `7` is not the store `7`. */
+export interface Caller {
+  readonly role: string;
+  readonly id: string;
+}
+
+/** The one role that the kit knows: it may call every route, and its changes are recorded. */
+export const OPERATOR = 'operator';
+
+/** Whether the caller is the named owner, or an operator. */
+export const actsFor = (caller: Caller, role: string, id: string | null | undefined): boolean =>
+  caller.role === OPERATOR || (caller.role === role && caller.id === id);
+
+export function requireOwner(caller: Caller, role: string, id: string): void {
+  if (!actsFor(caller, role, id)) throw new Problem(403, 'forbidden', `Only the ${role} ${id} may do this.`);
+}

@@ -1,0 +1,46 @@
+import { hash } from 'node:crypto';
+import type { Request } from 'express';
+import { json } from '../database/queries.ts';
+import type { Tx } from '../database/tx.ts';
+import type { Caller } from './caller.ts';
+import { Problem } from './problem.ts';
+import type { Route } from './route.ts';
+
+export interface IdempotencyKey {
+  readonly id: string;
+  readonly fingerprint: string;
+}
+
+const digest = (...parts: unknown[]): string => hash('sha256', json(parts), 'base64url');
+
+/** `body` has been through its schema, so spacing and the order of fields make no difference. */
+export function idempotencyKeyOf(
+  route: Route,
+  request: Request,
+  caller: Caller,
+  body: unknown,
+): IdempotencyKey | undefined {
+  if (route.method !== 'POST' || !('roles' in route)) return undefined;
+  const key = request.get('idempotency-key');
+  if (!key && !route.requiresIdempotencyKey) return undefined;
+  if (!key || key.length > 255) {
+    const errors = [{ field: 'Idempotency-Key', message: 'expected 1 to 255 characters' }];
+    const detail = 'Send an Idempotency-Key header of up to 255 characters, and the same one when you retry.';
+    throw new Problem(400, 'invalid_request', detail, { errors });
+  }
+  return { id: digest(caller.role, caller.id, key), fingerprint: digest(route.path, request.params, body) };
+}
+
+/** Makes the change and stores its result, or gives the stored one. The transaction must hold `key.id`. */
+export async function once<Result>(tx: Tx, key: IdempotencyKey, change: (tx: Tx) => Promise<Result>): Promise<Result> {
+  const earlier = await tx.first<{ fingerprint: string; result: { value: Result } }>`
+    select fingerprint, result from kit.idempotency_keys where id = ${key.id}`;
+  if (earlier?.fingerprint === key.fingerprint) return earlier.result.value;
+  if (earlier) {
+    throw new Problem(422, 'idempotency_key_reused', 'This Idempotency-Key was used for a different request.');
+  }
+  const value = await change(tx);
+  await tx.one`
+    insert into kit.idempotency_keys (id, fingerprint, result) values (${key.id}, ${key.fingerprint}, ${json({ value })})`;
+  return value;
+}

@@ -1,0 +1,91 @@
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+import { OPERATOR } from './caller.ts';
+import { problemSchema } from './problem.ts';
+import type { Route } from './route.ts';
+
+export type OpenApiPaths = Record<string, Record<string, object>>;
+
+function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
+    io,
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema: target }) {
+      if (zodSchema instanceof z.ZodDate) Object.assign(target, { type: 'string', format: 'date-time' });
+      // A later version may add fields to an answer.
+      if (target.additionalProperties === false) delete target.additionalProperties;
+    },
+  });
+  return rest;
+}
+
+function parameters(schema: z.ZodType | undefined, place: 'path' | 'query'): object[] {
+  const { properties = {}, required = [] } = schema ? jsonSchema(schema, 'input') : {};
+  return Object.entries(properties).map(([name, property]) => ({
+    name,
+    in: place,
+    required: required.includes(name),
+    schema: property,
+  }));
+}
+
+function responses(route: Route): object {
+  const status = route.status ?? (route.response || route.produces ? 200 : 204);
+  const content = route.produces
+    ? { [route.produces]: { schema: { type: 'string' } } }
+    : route.response && { 'application/json': { schema: jsonSchema(route.response, 'output') } };
+  const problems = [400, 401, 403, 404, ...(route.method === 'GET' ? [] : [409, 413, 422]), 429, 503];
+  return {
+    [status]: { description: STATUS_CODES[status], content },
+    ...Object.fromEntries(problems.map((code) => [code, { $ref: '#/components/responses/Problem' }])),
+  };
+}
+
+function operation(route: Route, tag: string): object {
+  const forUsers = 'roles' in route;
+  const idempotencyKey = {
+    name: 'Idempotency-Key',
+    in: 'header',
+    required: route.requiresIdempotencyKey ?? false,
+    schema: { type: 'string', minLength: 1, maxLength: 255 },
+  };
+  return {
+    summary: route.summary,
+    description: forUsers ? `Roles: ${[...route.roles, OPERATOR].join(', ')}.` : 'Checked by its signature.',
+    tags: [route.tag ?? tag],
+    security: forUsers ? [{ bearer: [] }] : [],
+    'x-roles': forUsers ? [...route.roles, OPERATOR] : undefined,
+    parameters: [
+      ...parameters(route.params, 'path'),
+      ...parameters(route.query, 'query'),
+      ...(forUsers && route.method === 'POST' ? [idempotencyKey] : []),
+    ],
+    requestBody: route.body && {
+      required: !route.body.safeParse({}).success,
+      content: { 'application/json': { schema: jsonSchema(route.body, 'input') } },
+    },
+    responses: responses(route),
+  };
+}
+
+/** Describes a service's public routes, from the schemas that validate them. */
+export function openApiPaths(service: string, routes: readonly Route[]): OpenApiPaths {
+  const paths: OpenApiPaths = {};
+  for (const route of routes.filter(({ path }) => path.startsWith('/api/'))) {
+    (paths[route.path.replace(/:(\w+)/g, '{$1}')] ??= {})[route.method.toLowerCase()] = operation(route, service);
+  }
+  return paths;
+}
+
+export function openApiDocument(info: { title: string; version: string }, paths: OpenApiPaths): object {
+  const problem = { 'application/problem+json': { schema: jsonSchema(problemSchema, 'output') } };
+  return {
+    openapi: '3.1.0',
+    info,
+    paths,
+    components: {
+      securitySchemes: { bearer: { type: 'http', scheme: 'bearer', bearerFormat: 'JWT' } },
+      responses: { Problem: { description: 'An RFC 9457 problem that names the cause', content: problem } },
+    },
+  };
+}

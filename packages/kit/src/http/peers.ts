@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { namedValues, ownSetting, readSettings, setting, type Env } from '../settings.ts';
+import type { Trace } from '../trace.ts';
+import { unavailable } from './problem.ts';
+
+/** Each service's addresses: one behind a load balancer, or one per replica. */
+export const serviceUrls = setting({ TIFFIN_SERVICE_URLS: namedValues(z.url({ protocol: /^http$/ })) }, (values) => {
+  const urls = new Map<string, URL[]>();
+  for (const [name, url] of values.TIFFIN_SERVICE_URLS) urls.set(name, [...(urls.get(name) ?? []), new URL(url)]);
+  return urls;
+});
+
+/** A question that one service answers for others, under /internal. */
+export interface Lookup<Query = unknown, Answer = unknown> {
+  readonly owner: string;
+  readonly path: string;
+  readonly query: z.ZodType<Query>;
+  readonly response: z.ZodType<Answer, Answer>;
+}
+
+/** The query travels as JSON in one parameter, so that it keeps its types. Keep it under 8 KB. */
+export function lookup<Query, Answer>(
+  owner: string,
+  name: string,
+  schemas: { query: z.ZodType<Query>; response: z.ZodType<Answer, Answer> },
+): Lookup<Query, Answer> {
+  const decoded = z.object({ q: z.string() }).transform(({ q }, context): unknown => {
+    try {
+      return JSON.parse(q);
+    } catch {
+      return context.addIssue('q is not JSON');
+    }
+  });
+  return { owner, path: `/internal/${owner}/${name}`, query: decoded.pipe(schemas.query), response: schemas.response };
+}
+
+const TIMEOUT_MS = 3000;
+
+/** Asks other services. Never do that inside a transaction. */
+export class Peers {
+  readonly #urls: Map<string, URL[]>;
+  readonly #token: string;
+
+  constructor(service: string, env: Env) {
+    const tokenName = ownSetting(service, 'INTERNAL_TOKEN');
+    this.#token = String(readSettings({ [tokenName]: z.string().min(16) }, env)[tokenName]);
+    this.#urls = serviceUrls({ env });
+  }
+
+  /** Tries each of the owner's addresses, and throws a 503 problem if none answers. */
+  async ask<Query, Answer>(what: Lookup<Query, Answer>, query: NoInfer<Query>, trace?: Trace): Promise<Answer> {
+    const target = `${what.path}?q=${encodeURIComponent(JSON.stringify(query))}`;
+    const headers = {
+      authorization: `Bearer ${this.#token}`,
+      ...(trace && { traceparent: trace.traceparent, 'x-correlation-id': trace.correlationId }),
+    };
+    for (const base of this.#urls.get(what.owner) ?? []) {
+      const answer = await fetch(new URL(target, base), { headers, signal: AbortSignal.timeout(TIMEOUT_MS) })
+        .then(async (response) => ({ status: response.status, text: await response.text() }))
+        .catch(() => undefined);
+      if (!answer || answer.status >= 500) continue;
+      if (answer.status !== 200) throw new Error(`${what.path} answered ${answer.status}: ${answer.text}`);
+      return what.response.parse(JSON.parse(answer.text));
+    }
+    throw unavailable(`The ${what.owner} service`);
+  }
+}

@@ -1,0 +1,47 @@
+import { STATUS_CODES, type ServerResponse } from 'node:http';
+import { z } from 'zod';
+
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.string().describe('The cause, for programs'),
+  detail: z.string().describe('The cause, for people'),
+  errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+});
+
+interface Extras {
+  readonly errors?: { field: string; message: string }[];
+  readonly retryAfterSeconds?: number;
+}
+
+/** Thrown by a route to refuse a request. The caller gets it as an RFC 9457 problem. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+  readonly status: number;
+  readonly code: string;
+  readonly extras: Extras;
+
+  constructor(status: number, code: string, detail: string, extras: Extras = {}) {
+    super(detail);
+    this.status = status;
+    this.code = code;
+    this.extras = extras;
+  }
+
+  send(response: ServerResponse): void {
+    const { status, code, message: detail, extras } = this;
+    response.statusCode = status;
+    response.setHeader('content-type', 'application/problem+json');
+    if (status === 401) response.setHeader('www-authenticate', 'Bearer');
+    if (extras.retryAfterSeconds) response.setHeader('retry-after', extras.retryAfterSeconds);
+    const { errors } = extras;
+    response.end(JSON.stringify({ type: 'about:blank', title: STATUS_CODES[status], status, code, detail, errors }));
+  }
+}
+
+/** Also the answer for something that exists and belongs to someone else. */
+export const notFound = (what: string): Problem => new Problem(404, 'not_found', `There is no ${what}.`);
+
+export const unavailable = (what: string): Problem =>
+  new Problem(503, 'unavailable', `${what} is unavailable. Try again shortly.`, { retryAfterSeconds: 2 });

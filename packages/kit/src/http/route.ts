@@ -1,0 +1,77 @@
+import type { Request, Response } from 'express';
+import type { z } from 'zod';
+import type { Database } from '../database/database.ts';
+import type { Tx } from '../database/tx.ts';
+import type { Service } from '../service.ts';
+import type { Env } from '../settings.ts';
+import type { Trace } from '../trace.ts';
+import type { Caller } from './caller.ts';
+import type { Lookup } from './peers.ts';
+
+export interface RouteRequest<Params = unknown, Query = unknown, Body = unknown> {
+  readonly caller: Caller;
+  readonly params: Params;
+  readonly query: Query;
+  readonly body: Body;
+  readonly service: Service;
+  readonly db: Database;
+  readonly env: Env;
+  readonly trace: Trace;
+  /** For headers, and for a route that `produces` its own answer. */
+  readonly http: { readonly request: Request; readonly response: Response };
+  /**
+   * Makes the request's change while holding the key. A repeat with the same Idempotency-Key gets the stored
+   * result instead, so return an ID or other plain JSON with no personal data, and read the answer afterwards.
+   */
+  transact<Result>(this: void, key: string | readonly string[], change: (tx: Tx) => Promise<Result>): Promise<Result>;
+}
+
+/** Who may call. There is no default. */
+type Access =
+  /** Holders of a token with one of these roles. An operator always may. */
+  | { readonly roles: readonly string[] }
+  /** These services, on a GET under /internal. */
+  | { readonly services: readonly string[] }
+  /** Anyone: the handler checks a signature over the body, which it gets as bytes. */
+  | { readonly signed: true };
+
+export type Route<Params = unknown, Query = unknown, Body = unknown, Answer = unknown> = Access & {
+  readonly method: 'GET' | 'PUT' | 'POST' | 'DELETE';
+  readonly path: string;
+  readonly summary: string;
+  /** Its heading in the API document. Default: the service's name. */
+  readonly tag?: string;
+  readonly params?: z.ZodType<Params>;
+  readonly query?: z.ZodType<Query>;
+  readonly body?: z.ZodType<Body>;
+  /** Default: 256 KB. */
+  readonly maxBodyBytes?: number;
+  readonly requiresIdempotencyKey?: boolean;
+  /** Default: 200. */
+  readonly status?: number;
+  /** Fields that it does not name are dropped from the answer. */
+  readonly response?: z.ZodType<unknown, Answer>;
+  /** A media type other than JSON. The handler then writes to `http.response` itself. */
+  readonly produces?: string;
+  handle(request: RouteRequest<Params, Query, Body>): Promise<NoInfer<Answer>>;
+};
+
+/** Declares a route. Its schemas validate requests and also make the OpenAPI document. */
+export function route<Params, Query, Body, Answer>(declaration: Route<Params, Query, Body, Answer>): Route {
+  const { method, path } = declaration;
+  const internal = 'services' in declaration;
+  if (!path.startsWith(internal ? '/internal/' : '/api/') || (internal && method !== 'GET')) {
+    throw new Error(`${method} ${path}: users call /api, and services only read /internal`);
+  }
+  return declaration;
+}
+
+/** Answers a lookup for the services named. */
+export function answers<Query, Answer>(
+  { path, query, response }: Lookup<Query, Answer>,
+  services: readonly string[],
+  read: (db: Database, query: Query) => Promise<NoInfer<Answer>>,
+): Route {
+  const handle = (request: RouteRequest<unknown, Query>): Promise<Answer> => read(request.db, request.query);
+  return route({ method: 'GET', path, summary: path, services, query, response, handle });
+}

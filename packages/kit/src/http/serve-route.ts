@@ -1,0 +1,109 @@
+import express, { type Request, type RequestHandler, type Response } from 'express';
+import { DatabaseUnavailable } from '../database/errors.ts';
+import type { Tx } from '../database/tx.ts';
+import type { Logger } from '../log.ts';
+import { timing } from '../metrics.ts';
+import type { Service } from '../service.ts';
+import { continueTrace, type Trace } from '../trace.ts';
+import { admitCaller } from './access.ts';
+import { OPERATOR } from './caller.ts';
+import { idempotencyKeyOf, once } from './idempotency.ts';
+import { Problem, notFound, unavailable } from './problem.ts';
+import type { Route, RouteRequest } from './route.ts';
+import { validate } from './validate.ts';
+
+const DEFAULT_MAX_BODY_BYTES = 256 * 1024;
+
+const observe = timing('tiffin_http_request_duration_seconds', 'Requests answered.', ['method', 'route', 'status']);
+
+type BodyReader = (request: Request, response: Response) => Promise<unknown>;
+
+function bodyReader(route: Route): BodyReader {
+  const limit = route.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES;
+  // The API takes nothing but JSON and no cookies, so a missing or wrong Content-Type does no harm.
+  const parse = ('signed' in route ? express.raw : express.json)({ limit, type: () => true });
+  return (request, response) =>
+    new Promise((resolve, reject) =>
+      parse(request, response, (error?: Error & { type?: string }) => {
+        if (!error) resolve(request.body ?? ('signed' in route ? Buffer.alloc(0) : {}));
+        else if (error.type === 'entity.too.large') {
+          reject(new Problem(413, 'too_large', `The body is larger than the limit of ${limit / 1024} KB.`));
+        } else reject(new Problem(400, 'malformed_body', `The body could not be read as JSON: ${error.message}.`));
+      }),
+    );
+}
+
+export function problemFor(error: unknown, log: Logger): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof URIError) return new Problem(400, 'invalid_request', 'The path is not valid percent-encoding.');
+  log.error({ err: error }, 'request failed');
+  if (error instanceof DatabaseUnavailable) return unavailable('The database');
+  return new Problem(500, 'internal_error', 'Something went wrong. The log has the cause, under X-Correlation-Id.');
+}
+
+/** Everything that is the same for every route: access, validation, idempotency, problems, logs and metrics. */
+export function serveRoute(service: Service, route: Route): RequestHandler {
+  const { db, env, log } = service;
+  const readBody = bodyReader(route);
+
+  async function answer(request: Request, response: Response, trace: Trace): Promise<void> {
+    const caller = await admitCaller(route, request.get('authorization'), env);
+    // Only a PUT names something new. For the rest, an ID that nothing could have is one that nothing has.
+    if (route.method !== 'PUT' && route.params?.safeParse(request.params).success === false) throw notFound('such ID');
+    const params = validate(route.params, request.params, 'path');
+    const query = route.query && validate(route.query, request.query, 'query');
+    const sent = route.body || 'signed' in route ? await readBody(request, response) : undefined;
+    const body = 'signed' in route ? sent : validate(route.body, sent, 'body');
+    const idempotency = idempotencyKeyOf(route, request, caller, body);
+
+    const transact: RouteRequest['transact'] = <Result>(
+      key: string | readonly string[],
+      change: (tx: Tx) => Promise<Result>,
+    ) => {
+      async function recorded(tx: Tx): Promise<Result> {
+        const result = await change(tx);
+        if (caller.role === OPERATOR) {
+          await tx.one`
+            insert into kit.operator_actions (operator, method, path, correlation_id)
+            values (${caller.id}, ${route.method}, ${request.path}, ${trace.correlationId})`;
+        }
+        return result;
+      }
+      if (!idempotency) return db.transact(key, recorded, trace);
+      return db.transact([key, idempotency.id].flat(), (tx) => once(tx, idempotency, recorded), trace);
+    };
+
+    const http = { request, response };
+    const result = await route.handle({ caller, params, query, body, service, db, env, trace, http, transact });
+    if (route.produces) return;
+    response.statusCode = route.status ?? (route.response ? 200 : 204);
+    if (!route.response) return void response.end();
+    const text = JSON.stringify(route.response.parse(result));
+    response.setHeader('content-type', 'application/json; charset=utf-8').end(text);
+  }
+
+  return async (request, response) => {
+    const startedAt = performance.now();
+    const trace = continueTrace({
+      correlationId: request.get('x-correlation-id'),
+      traceparent: request.get('traceparent'),
+    });
+    const { correlationId } = trace;
+    response.setHeader('x-correlation-id', correlationId).setHeader('cache-control', 'no-store');
+    try {
+      await answer(request, response, trace);
+    } catch (error) {
+      const problem = problemFor(error, log.child({ correlationId }));
+      // An answer that is cut short must not look complete.
+      if (response.headersSent) response.destroy();
+      else problem.send(response);
+    }
+    const labels = { method: route.method, route: route.path, status: String(response.statusCode) };
+    const milliseconds = performance.now() - startedAt;
+    observe(service, labels, milliseconds);
+    log[route.method === 'GET' ? 'debug' : 'info'](
+      { ...labels, correlationId, ms: Math.round(milliseconds) },
+      'request',
+    );
+  };
+}

@@ -1,0 +1,44 @@
+// Declaring a service
+export { defineService, type ServiceDefinition } from './process/define-service.ts';
+export type { Service } from './service.ts';
+export { StartRefused, duration, ownSetting, readSettings, setting, type Env, type Setting } from './settings.ts';
+export { counter, storedGauge } from './metrics.ts';
+export { errorText, type Logger } from './log.ts';
+
+// The database
+export type { Database } from './database/database.ts';
+export { json, type Queries } from './database/queries.ts';
+export type { Tx } from './database/tx.ts';
+
+// Messages
+export { command, commands, event, events, type DataOf, type RefusalOf } from './messages/contract.ts';
+export { ignore, subscribe, type Handler } from './messages/subscription.ts';
+
+// Sagas
+export { saga, type Failure } from './sagas/definition.ts';
+export { interruptSaga, newSagaId, startSaga } from './sagas/orchestrator.ts';
+export { LATER, reply, serve, type Answer, type CommandContext, type CommandHandler } from './sagas/participant.ts';
+export type { ReplyTo } from './sagas/reply.ts';
+export { sagasOf } from './sagas/saga-table.ts';
+
+// Work in the background
+export type { Job } from './background/job.ts';
+export { startLoop } from './background/loop.ts';
+export { outsideCall, type CallAttempt, type OutsideCall } from './background/outside-call.ts';
+export { timer, type Timer } from './background/timers.ts';
+
+// HTTP
+export { OPERATOR, actsFor, requireOwner, type Caller } from './http/caller.ts';
+export { listen, portSchema } from './http/listen.ts';
+export { openApiDocument, type OpenApiPaths } from './http/openapi.ts';
+export { page, pageOf, pageQuery, type Page } from './http/paging.ts';
+export { lookup, serviceUrls } from './http/peers.ts';
+export { Problem, notFound, unavailable } from './http/problem.ts';
+export { answers, route, type Route, type RouteRequest } from './http/route.ts';
+
+// Running and provisioning services
+export { databaseConfig, databaseName } from './database/connection.ts';
+export { migrate } from './database/migrate.ts';
+export { consumerGroup, kafkaAdmin } from './kafka/client.ts';
+export type { Component, Host, Running } from './process/component.ts';
+export { checkSettings, runProcess, startComponents } from './process/run-process.ts';

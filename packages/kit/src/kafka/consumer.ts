@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Consumer, EachBatchPayload, LogEntry } from 'kafkajs';
+import { startLoop } from '../background/loop.ts';
+import type { Inbox } from '../messages/inbox.ts';
+import { counter } from '../metrics.ts';
+import { consumerGroup, kafkaClient } from './client.ts';
+
+const countReset = counter('tiffin_offset_resets_total', 'Offsets out of range: Kafka may have lost messages.');
+
+/** How long the partitions of a killed replica stay unread. */
+const SESSION_TIMEOUT_MS = 6000;
+const HEARTBEAT_MS = 1000;
+/** Offsets only spare the inbox some duplicates after a crash, so they need not be stored for every batch. */
+const COMMIT_EVERY_MS = 500;
+
+export interface KafkaConsumer {
+  /** Whether it is a member of its group. */
+  isReady(): boolean;
+  stop(): Promise<void>;
+}
+
+/** Resolves when the messages are in the database. Meanwhile it stays in the group, however long that takes. */
+async function store(inbox: Inbox, { batch, ...run }: EachBatchPayload): Promise<boolean> {
+  const deliveries = batch.messages.map(({ key, value }) => ({
+    topic: batch.topic,
+    key: key?.toString() ?? '',
+    body: value ?? '',
+  }));
+  let evicted = false;
+  const beating = setInterval(() => run.heartbeat().catch(() => (evicted = true)), HEARTBEAT_MS);
+  try {
+    while (run.isRunning() && !run.isStale() && !evicted) {
+      try {
+        await inbox.receive(deliveries);
+        return true;
+      } catch (error) {
+        inbox.service.log.warn({ err: error, topic: batch.topic }, 'messages cannot be stored; consuming is paused');
+        await sleep(500);
+      }
+    }
+    return false;
+  } finally {
+    clearInterval(beating);
+  }
+}
+
+/** Feeds a service's inbox from Kafka. It keeps trying while the brokers are away. */
+export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
+  const { service } = inbox;
+  const groupId = consumerGroup(service.name);
+  let member = false;
+  countReset(service, {}, 0);
+
+  const kafka = kafkaClient(service.env, groupId, ({ log: { message, error, topic } }: LogEntry) => {
+    // kafkajs has no event for this.
+    if (message.startsWith('Offset out of range, resetting')) countReset(service, {});
+    service.log.warn({ cause: error, topic }, `kafka: ${message}`);
+  });
+
+  async function consume(consumer: Consumer): Promise<void> {
+    let committedAt = 0;
+    let flush: (() => Promise<void>) | undefined;
+    async function commitIfDue(): Promise<void> {
+      if (!flush || Date.now() - committedAt < COMMIT_EVERY_MS) return;
+      const commit = flush;
+      [flush, committedAt] = [undefined, Date.now()];
+      await commit().catch(() => (flush ??= commit));
+    }
+    consumer.on(consumer.events.FETCH_START, () => void commitIfDue());
+
+    await consumer.connect();
+    // Also decides where an offset that is out of range goes: to the start, never past unread messages.
+    await consumer.subscribe({ topics: [...inbox.topics], fromBeginning: true });
+    await consumer.run({
+      autoCommit: false,
+      eachBatchAutoResolve: false,
+      // All the partitions of one fetch then reach the inbox together, and share a transaction.
+      partitionsConsumedConcurrently: 128,
+      async eachBatch(payload) {
+        if (!(await store(inbox, payload))) return;
+        payload.resolveOffset(payload.batch.lastOffset());
+        flush = () => payload.commitOffsetsIfNecessary(payload.uncommittedOffsets());
+      },
+    });
+  }
+
+  // kafkajs restarts itself after some crashes and stops for good after others, so every restart is made here.
+  const loop = startLoop('kafka', service.log, 1000, async (stopping) => {
+    const consumer = kafka.consumer({
+      groupId,
+      sessionTimeout: SESSION_TIMEOUT_MS,
+      rebalanceTimeout: 20_000,
+      heartbeatInterval: HEARTBEAT_MS,
+      maxWaitTimeInMs: 400,
+      maxBytesPerPartition: 256 * 1024,
+      maxBytes: 2 * 1024 * 1024,
+      allowAutoTopicCreation: false,
+      retry: { retries: 5, restartOnFailure: () => Promise.resolve(false) },
+    });
+    let end = (): void => {};
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    stopping.addEventListener('abort', end);
+    consumer.on(consumer.events.CRASH, end);
+    consumer.on(consumer.events.GROUP_JOIN, () => (member = true));
+    try {
+      await Promise.race([consume(consumer).then(() => ended), ended]);
+    } finally {
+      member = false;
+      stopping.removeEventListener('abort', end);
+      await consumer.disconnect();
+    }
+  });
+
+  return { isReady: () => member, stop: () => loop.stop() };
+}

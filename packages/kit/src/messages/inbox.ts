@@ -1,0 +1,98 @@
+import { gathered } from '../database/batch.ts';
+import { sql } from '../database/queries.ts';
+import type { Work } from '../database/run-batch.ts';
+import type { Tx } from '../database/tx.ts';
+import { counter, timing } from '../metrics.ts';
+import type { Service } from '../service.ts';
+import { UnreadableMessage, type Delivery } from './envelope.ts';
+import { identify, type Incoming } from './incoming.ts';
+import { TooOld, park, recordFailure } from './parking.ts';
+import type { Receiver } from './subscription.ts';
+
+const countDuplicate = counter('tiffin_duplicates_dropped_total', 'Messages that had been applied before.', ['topic']);
+const observeLag = timing('tiffin_message_lag_seconds', "From the sender's commit to the receiver's.", ['topic']);
+
+interface Admission {
+  readonly fresh: boolean;
+  readonly tooOld: boolean;
+  readonly behindParked: boolean;
+}
+
+/** Writes the inbox rows. The primary key, not a check beforehand, decides what is a duplicate. */
+const admit = gathered<Incoming, Admission>(async (batch, messages) => {
+  const ids = messages.map(({ id }) => id);
+  const times = messages.map(({ sentAt }) => sentAt.toISOString());
+  const keys = messages.map(({ key }) => key);
+  const [inserted, parked, horizon] = await Promise.all([
+    batch.execute(sql`
+      insert into kit.inbox select * from unnest(${ids}::uuid[], ${times}::timestamptz[])
+      on conflict do nothing returning id`),
+    batch.execute(sql`select id, topic, key from kit.parked where key = any(${keys})`),
+    // Read after the insert: if pruning let the insert through, this sees the horizon that it moved.
+    batch.execute(sql`select pruned_before from kit.inbox_horizon where id = 1`),
+  ]);
+  const fresh = new Set((inserted.rows as { id: string }[]).map(({ id }) => id));
+  const blocked = new Set<string>();
+  for (const { id, topic, key } of parked.rows as { id: string; topic: string; key: string }[]) {
+    blocked.add(`${topic} ${key}`);
+    fresh.delete(id);
+  }
+  const [{ prunedBefore }] = horizon.rows as [{ prunedBefore: Date }];
+  return messages.map(({ id, topic, key, sentAt }) => ({
+    fresh: fresh.delete(id),
+    tooOld: sentAt < prunedBefore,
+    behindParked: blocked.has(`${topic} ${key}`),
+  }));
+});
+
+export async function apply(tx: Tx, receiver: Receiver, { envelope, topic, sentAt }: Incoming): Promise<void> {
+  if (envelope instanceof UnreadableMessage) throw envelope;
+  await receiver.apply(tx, envelope);
+  tx.afterCommit(() => observeLag(tx.service, { topic }, Date.now() - sentAt.getTime()));
+}
+
+function receiving(receiver: Receiver, message: Incoming): Work {
+  async function receive(tx: Tx, failure?: { error: unknown }): Promise<void> {
+    const { fresh, tooOld, behindParked } = await admit(tx.batch, message);
+    if (!fresh) return tx.afterCommit(() => countDuplicate(tx.service, { topic: message.topic }));
+    const fault = tooOld ? { error: new TooOld() } : failure;
+    if (!fault && !behindParked) return apply(tx, receiver, message);
+    await park(tx, message);
+    if (fault) await recordFailure(tx, message, fault.error, receiver.awaited);
+  }
+  return {
+    keys: [message.key],
+    trace: message.trace,
+    run: (tx) => receive(tx),
+    recover: (tx, error) => receive(tx, { error }),
+  };
+}
+
+/** Where a transport hands over a service's messages. */
+export interface Inbox {
+  readonly service: Service;
+  readonly topics: readonly string[];
+  /**
+   * Resolves once each message is applied, parked or known for a duplicate: only then may the transport forget
+   * it. Throws while the database is away; hand over the same messages again.
+   */
+  receive(deliveries: Delivery[]): Promise<void>;
+}
+
+export function createInbox(service: Service, receivers: ReadonlyMap<string, Receiver>): Inbox {
+  // A series that first appears at 3 has no increase, so each starts at zero.
+  for (const topic of receivers.keys()) countDuplicate(service, { topic }, 0);
+  return {
+    service,
+    topics: [...receivers.keys()],
+    receive: (deliveries) =>
+      service.db.commitAll(
+        deliveries.flatMap((delivery) => {
+          const receiver = receivers.get(delivery.topic);
+          if (!receiver) return [];
+          const message = identify(delivery);
+          return receiver.ignored.has(message.type ?? '') ? [] : [receiving(receiver, message)];
+        }),
+      ),
+  };
+}

@@ -1,0 +1,56 @@
+import { v7 as uuid } from 'uuid';
+import type { Batch, BatchPart } from '../database/batch.ts';
+import { sql } from '../database/queries.ts';
+import type { Tx } from '../database/tx.ts';
+import type { MessageType } from './contract.ts';
+import type { Envelope } from './envelope.ts';
+
+/** Under Kafka's default limit of 1 MiB. A larger record would stop the connector, and everything behind it. */
+const MAX_MESSAGE_BYTES = 900_000;
+
+interface Row {
+  readonly id: string;
+  readonly topic: string;
+  readonly key: string;
+  readonly payload: string;
+}
+
+function outbox({ service }: Batch): BatchPart & { rows: Row[] } {
+  const rows: Row[] = [];
+  const column = (name: keyof Row): string[] => rows.map((row) => row[name]);
+  return {
+    rows,
+    flush: () => [
+      sql`insert into kit.outbox (id, topic, key, payload)
+          select * from unnest(${column('id')}::uuid[], ${column('topic')}::text[], ${column('key')}::text[],
+                               ${column('payload')}::text[])`,
+    ],
+    committed: () => service.wake('relay'),
+  };
+}
+
+export type CommandAttributes = Pick<Envelope, 'sagaid' | 'sagastep' | 'sagaaction' | 'deadline'>;
+
+export function send<Data>(tx: Tx, message: MessageType<Data>, data: Data, attributes?: CommandAttributes): void {
+  const key = message.key(data);
+  // Without the lock, two transactions could commit in one order and number their rows in the other.
+  if (!tx.holds(key)) throw new Error(`Lock the key ${key} before sending ${message.type}`);
+  const envelope: Envelope = {
+    specversion: '1.0',
+    id: uuid(),
+    source: tx.service.name,
+    type: message.type,
+    subject: key,
+    time: new Date().toISOString(),
+    correlationid: tx.trace.correlationId,
+    traceparent: tx.trace.traceparent,
+    ...attributes,
+    // Parsing drops the fields that the contract does not name, so a whole row can be passed without leaking it.
+    data: message.schema.parse(data),
+  };
+  const payload = JSON.stringify(envelope);
+  if (Buffer.byteLength(payload) > MAX_MESSAGE_BYTES) {
+    throw new Error(`${message.type} is larger than the limit of ${MAX_MESSAGE_BYTES} bytes`);
+  }
+  tx.batch.part(outbox).rows.push({ id: envelope.id, topic: message.topic, key, payload });
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { Tx } from '../database/tx.ts';
+import { errorText } from '../log.ts';
+import { counter, storedGauge } from '../metrics.ts';
+import { duration, setting } from '../settings.ts';
+import { UnreadableMessage } from './envelope.ts';
+import type { Incoming } from './incoming.ts';
+
+/** By default a message is tried eight times over about a minute before it is a dead letter. */
+export const retryPolicy = setting(
+  { TIFFIN_RETRY_ATTEMPTS: z.coerce.number().int().min(1).default(8), TIFFIN_RETRY_DELAY: duration('500ms') },
+  ({ TIFFIN_RETRY_ATTEMPTS: attempts, TIFFIN_RETRY_DELAY: first }) => ({
+    attempts,
+    delay: (failures: number): number => Math.min(first * 2 ** (Math.min(failures, attempts) - 1), 300_000),
+  }),
+);
+
+/** Sent before the time up to which the inbox is pruned. Only a person can tell whether it was applied. */
+export class TooOld extends Error {
+  constructor() {
+    super('The message is older than the inbox remembers, so it may have been applied already');
+  }
+}
+
+const countFailure = counter('tiffin_message_failures_total', 'Attempts to apply a message that failed.', ['topic']);
+
+export const parkedGauge = storedGauge(
+  'tiffin_parked_messages',
+  'Messages set aside: being retried, waiting behind another, or dead letters.',
+  ['state'],
+  ({ db }) => db.all`
+    select state, count(position) as value
+    from unnest(array['retrying', 'waiting', 'dead']) as state
+    left join kit.parked on state = case when dead then 'dead' when fault is null then 'waiting' else 'retrying' end
+    group by state`,
+);
+
+/** Parks a message behind earlier ones of its topic and key. It is tried when they are gone. */
+export async function park(tx: Tx, { id, topic, key, type, body }: Incoming): Promise<void> {
+  await tx.one`
+    insert into kit.parked (id, topic, key, type, body, attempts, dead, retry_at)
+    values (${id}, ${topic}, ${key}, ${type}, ${Buffer.from(body)}, 0, false, ${tx.now})`;
+}
+
+/** Notes why a parked message could not be applied, and decides whether and when it is tried again. */
+export async function recordFailure(tx: Tx, message: Incoming, error: unknown, awaited: boolean): Promise<void> {
+  const parked = await tx.first<{ attempts: number }>`select attempts from kit.parked where id = ${message.id}`;
+  if (!parked) return;
+  const policy = retryPolicy(tx);
+  const attempts = parked.attempts + 1;
+  const fault = error instanceof UnreadableMessage ? 'unreadable' : error instanceof TooOld ? 'too_old' : 'failed';
+  const dead = fault !== 'failed' || attempts >= policy.attempts;
+  const retryAt = fault === 'failed' && (awaited || !dead) ? new Date(Date.now() + policy.delay(attempts)) : null;
+  await tx.one`
+    update kit.parked
+    set fault = ${fault}, error = ${errorText(error).replaceAll('\0', '').slice(0, 1000)}, attempts = ${attempts},
+        dead = ${dead}, retry_at = ${retryAt}
+    where id = ${message.id}`;
+  tx.afterCommit(() => {
+    const { id, topic, key, type } = message;
+    const fields = { err: error, messageId: id, topic, key, type, attempts };
+    if (dead) tx.log.error(fields, 'message is a dead letter');
+    else tx.log.warn(fields, 'message failed and is parked');
+    countFailure(tx.service, { topic });
+    if (retryAt) tx.service.wake('parked', retryAt);
+  });
+}

@@ -1,0 +1,48 @@
+import type { Tx } from '../database/tx.ts';
+import { nameOf, type DataOf, type MessageType, type Topic } from './contract.ts';
+import { UnreadableMessage, readAs, type Envelope } from './envelope.ts';
+
+/** Applies the messages of one topic. */
+export interface Receiver {
+  readonly topic: string;
+  /** A saga waits for these messages, so one that keeps failing is still retried after it becomes a dead letter. */
+  readonly awaited: boolean;
+  /** For each type that is ignored on purpose, the reason. */
+  readonly ignored: ReadonlyMap<string, string>;
+  apply(tx: Tx, envelope: Envelope): Promise<void>;
+}
+
+interface Ignored {
+  readonly because: string;
+}
+
+export type Handler<Data> = (tx: Tx, data: Data) => Promise<unknown>;
+
+/** Spread this among a subscription's handlers to say that it has no use for these types, and why. */
+export function ignore<const Type extends string>(because: string, ...types: Type[]): Record<NoInfer<Type>, Ignored> {
+  return Object.fromEntries(types.map((type) => [type, { because }])) as Record<Type, Ignored>;
+}
+
+export function contractFor(topic: Topic, type: string): MessageType {
+  if (!Object.hasOwn(topic, type)) throw new UnreadableMessage(`The type ${type} is unknown on ${nameOf(topic)}`);
+  return topic[type] as MessageType;
+}
+
+/** Reads a topic. Leaving out one of its types does not compile. */
+export function subscribe<Events extends Topic>(
+  topic: Events,
+  handlers: { readonly [Type in keyof Events]: Handler<DataOf<Events[Type]>> | Ignored },
+): Receiver {
+  const decisions = new Map(Object.entries(handlers as Record<string, Handler<unknown> | Ignored>));
+  return {
+    topic: nameOf(topic),
+    awaited: false,
+    ignored: new Map([...decisions].flatMap(([type, what]) => ('because' in what ? [[type, what.because]] : []))),
+    async apply(tx, { type, data }) {
+      const { schema } = contractFor(topic, type);
+      const handler = decisions.get(type);
+      if (typeof handler !== 'function') throw new UnreadableMessage(`This service has no handler for ${type}`);
+      await handler(tx, readAs(schema, data, type));
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import type { Router } from 'express';
+import type { Logger } from '../log.ts';
+import type { Env } from '../settings.ts';
+import type { Transport } from './transport.ts';
+
+export interface Host {
+  readonly env: Env;
+  readonly log: Logger;
+  readonly transport: Transport;
+}
+
+export interface Running {
+  /** Served on the process's internal port. */
+  readonly router?: Router;
+  /** Throws, naming the cause, while it should get no traffic. */
+  checkReady(): Promise<void>;
+  /** Called before each scrape. */
+  refreshMetrics?(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** What a folder under services/ exports. `defineService` makes one; one without a database is written by hand. */
+export interface Component {
+  readonly name: string;
+  readonly migrations?: URL;
+  /** The topics that it owns, and those that it reads. */
+  readonly owns: readonly string[];
+  readonly reads: readonly string[];
+  /** Throws `StartRefused` for a bad setting. It touches no network. */
+  checkSettings(env: Env): void;
+  start(host: Host): Promise<Running>;
+}

@@ -1,0 +1,138 @@
+import { Router } from 'express';
+import { z } from 'zod';
+import { CallWorker, callConcurrency, unknownCallsGauge } from '../background/call-worker.ts';
+import type { Job } from '../background/job.ts';
+import { startLoop, type Loop, type Pass } from '../background/loop.ts';
+import type { OutsideCall } from '../background/outside-call.ts';
+import { prune, retention } from '../background/prune.ts';
+import { failingTimersGauge, fireDueTimers, type Timer } from '../background/timers.ts';
+import { createPool, serviceDatabaseConfig } from '../database/connection.ts';
+import { Database } from '../database/database.ts';
+import { internalCallers } from '../http/access.ts';
+import { openApiPaths, type OpenApiPaths } from '../http/openapi.ts';
+import { Peers } from '../http/peers.ts';
+import type { Route } from '../http/route.ts';
+import { serveRoute } from '../http/serve-route.ts';
+import { tokenVerifier } from '../http/tokens.ts';
+import { topicName } from '../messages/contract.ts';
+import { deadLetterRoutes } from '../messages/dead-letter-routes.ts';
+import { createInbox } from '../messages/inbox.ts';
+import { parkedGauge, retryPolicy } from '../messages/parking.ts';
+import { retryParked, reviveUnreadable } from '../messages/retry-parked.ts';
+import type { Receiver } from '../messages/subscription.ts';
+import type { StoredGauge } from '../metrics.ts';
+import type { SagaDefinition } from '../sagas/definition.ts';
+import { replyReceiver, sagaTimer, stepTimeout } from '../sagas/orchestrator.ts';
+import type { CommandServer } from '../sagas/participant.ts';
+import { oldestSagaGauge, zeroSagaCounters } from '../sagas/saga-metrics.ts';
+import type { Service } from '../service.ts';
+import { setting, type Setting } from '../settings.ts';
+import type { Component, Host, Running } from './component.ts';
+import { checkPinned, migrateWhenReachable } from './prepare-database.ts';
+
+export interface ServiceDefinition {
+  readonly name: string;
+  readonly migrations: URL;
+  /** Checked at start. */
+  readonly settings?: readonly Setting<unknown>[];
+  /** Settings that give stored data its meaning, by name. A start with another value than the first is refused. */
+  readonly pinned?: Readonly<Record<string, Setting<string>>>;
+  readonly routes?: readonly Route[];
+  readonly subscriptions?: readonly Receiver[];
+  readonly commands?: CommandServer;
+  readonly sagas?: readonly SagaDefinition[];
+  readonly timers?: readonly Timer[];
+  readonly calls?: readonly OutsideCall[];
+  readonly jobs?: readonly Job[];
+  readonly gauges?: readonly StoredGauge[];
+}
+
+const poolSize = setting(
+  { TIFFIN_DATABASE_POOL_SIZE: z.coerce.number().int().min(5).default(10) },
+  (values) => values.TIFFIN_DATABASE_POOL_SIZE,
+);
+
+const KIT_SETTINGS = [poolSize, tokenVerifier, internalCallers, retryPolicy, retention, stepTimeout, callConcurrency];
+const KIT_GAUGES = [parkedGauge, failingTimersGauge, unknownCallsGauge, oldestSagaGauge];
+/** This replica's own work wakes its loops at once. The poll finds what other replicas left. */
+const POLL_MS = 1000;
+
+function receiversOf({ name, subscriptions = [], commands, sagas }: ServiceDefinition): Map<string, Receiver> {
+  const all = [...subscriptions, ...(commands ? [commands] : []), ...(sagas ? [replyReceiver(name)] : [])];
+  const receivers = new Map(all.map((receiver) => [receiver.topic, receiver]));
+  if (receivers.size < all.length) throw new Error(`${name} subscribes to a topic twice`);
+  return receivers;
+}
+
+function routerFor(service: Service, own: readonly Route[]): Router {
+  const routes = [...own, ...deadLetterRoutes(service.name)];
+  const router = Router({ caseSensitive: true });
+  for (const route of routes) {
+    router[route.method.toLowerCase() as Lowercase<Route['method']>](route.path, serveRoute(service, route));
+  }
+  let paths: OpenApiPaths | undefined;
+  return router.get(`/openapi/${service.name}`, (_, response) => {
+    response.json((paths ??= openApiPaths(service.name, routes)));
+  });
+}
+
+async function start(definition: ServiceDefinition, { env, log, transport }: Host): Promise<Running> {
+  const { name, commands, sagas = [], calls = [], jobs = [], gauges = [] } = definition;
+  const config = serviceDatabaseConfig(name, env);
+  const db: Database = new Database(createPool(config, poolSize({ env })), () => service);
+  const loops = new Map<string, Loop>();
+  const wake: Service['wake'] = (loop, at) => loops.get(loop)?.wake(at);
+  const service: Service = { name, env, log, db, commands, sagas, wake, peers: new Peers(name, env) };
+
+  await migrateWhenReachable(service, definition.migrations, config);
+  await checkPinned(service, definition.pinned ?? {});
+  await reviveUnreadable(service);
+  zeroSagaCounters(service);
+
+  const receivers = receiversOf(definition);
+  const timers = [...(definition.timers ?? []), ...(sagas.length > 0 ? [sagaTimer] : [])];
+  const worker = new CallWorker(service, calls);
+  const link = transport.link(createInbox(service, receivers));
+  const run = (loop: string, everyMs: number, pass: Pass): unknown =>
+    loops.set(loop, startLoop(loop, log, everyMs, pass));
+  loops.set('relay', { wake: () => link.outboxChanged(), stop: () => link.stop() });
+  run('parked', POLL_MS, () => retryParked(service, receivers));
+  if (timers.length > 0) run('timers', POLL_MS, () => fireDueTimers(service, timers));
+  if (calls.length > 0) run('calls', POLL_MS, () => worker.startDue());
+  for (const job of [prune, ...jobs]) run(job.name, job.everyMs, (stopping) => job.run(service, stopping));
+
+  return {
+    router: routerFor(service, definition.routes ?? []),
+    async checkReady() {
+      await db.one`select 1`;
+      if (!link.isReady()) throw new Error('not yet receiving messages');
+    },
+    async refreshMetrics() {
+      await Promise.all([...KIT_GAUGES, ...gauges].map((gauge) => gauge.refresh(service)));
+    },
+    async stop() {
+      await Promise.all([...loops.values()].map((loop) => loop.stop()));
+      await worker.drain();
+      await db.close();
+    },
+  };
+}
+
+/** A service with a database of its own. The kit runs whatever it lists. */
+export function defineService(definition: ServiceDefinition): Component & { readonly definition: ServiceDefinition } {
+  const { name, migrations, settings = [], pinned = {} } = definition;
+  const reads = [...receiversOf(definition).keys()];
+  return {
+    name,
+    migrations,
+    definition,
+    reads,
+    owns: [topicName(name, 'events'), ...reads.filter((topic) => topic.startsWith(`tiffin.${name}.`))],
+    checkSettings(env) {
+      serviceDatabaseConfig(name, env);
+      void new Peers(name, env);
+      for (const read of [...KIT_SETTINGS, ...settings, ...Object.values(pinned)]) read({ env });
+    },
+    start: (host) => start(definition, host),
+  };
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import express, { type ErrorRequestHandler, type Express } from 'express';
+import { register } from 'prom-client';
+import { notFound, unavailable } from '../http/problem.ts';
+import { problemFor } from '../http/serve-route.ts';
+import { errorText, type Logger } from '../log.ts';
+import type { Running } from './component.ts';
+
+export interface ProcessState {
+  phase: 'starting' | 'running' | 'stopping';
+  readonly running: Map<string, Running>;
+}
+
+/** A frozen database must not make a probe or a scrape hang. */
+const inTime = (work: Promise<void> | undefined): Promise<void> =>
+  Promise.race([
+    work,
+    sleep(2000, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer in 2 s'))),
+  ]);
+
+async function reasonsNotReady({ phase, running }: ProcessState): Promise<string[]> {
+  if (phase !== 'running') return [phase];
+  const checks = [...running].map(([name, component]) =>
+    inTime(component.checkReady()).then(
+      () => [],
+      (error: unknown) => [`${name}: ${errorText(error)}`],
+    ),
+  );
+  return (await Promise.all(checks)).flat();
+}
+
+/** What a process serves on its internal port: its components' routes, /healthz, /readyz and /metrics. */
+export function internalApp(state: ProcessState, routes: express.Router, log: Logger): Express {
+  const app = express().disable('x-powered-by').disable('etag');
+  app.use(routes);
+  app.get('/healthz', (_, response) => void response.json({ status: 'ok' }));
+  app.get('/readyz', async (_, response) => {
+    const reasons = await reasonsNotReady(state);
+    if (reasons.length === 0) response.json({ status: 'ok' });
+    else response.status(503).json({ status: 'not ready', reasons });
+  });
+  app.get('/metrics', async (_, response) => {
+    await Promise.allSettled([...state.running.values()].map((component) => inTime(component.refreshMetrics?.())));
+    response.type(register.contentType).end(await register.metrics());
+  });
+  app.use((request, response) => {
+    const problem =
+      state.phase === 'starting' ? unavailable('The service') : notFound(`${request.method} at this path`);
+    problem.send(response);
+  });
+  const onError: ErrorRequestHandler = (error, _request, response, _next) => problemFor(error, log).send(response);
+  return app.use(onError);
+}

@@ -1,0 +1,70 @@
+import { Router } from 'express';
+import { collectDefaultMetrics } from 'prom-client';
+import { listen, portSchema } from '../http/listen.ts';
+import { processLog } from '../log.ts';
+import { StartRefused, setting, type Env } from '../settings.ts';
+import type { Component } from './component.ts';
+import { internalApp, type ProcessState } from './internal-app.ts';
+import { chooseTransport } from './transport.ts';
+
+const internalPort = setting({ TIFFIN_PORT: portSchema }, (values) => values.TIFFIN_PORT);
+
+const serviceCount = (components: readonly Component[]): number => components.filter((it) => it.migrations).length;
+
+/** Throws `StartRefused`, naming the setting, if these components could not start with this environment. */
+export function checkSettings(components: readonly Component[], env: Env): void {
+  processLog({ env });
+  internalPort({ env });
+  chooseTransport(env, serviceCount(components));
+  for (const component of components) component.checkSettings(env);
+}
+
+/** Starts the components in this process, and gives the function that stops them. */
+export async function startComponents(components: readonly Component[], env: Env): Promise<() => Promise<void>> {
+  checkSettings(components, env);
+  const log = processLog({ env });
+  const transport = chooseTransport(env, serviceCount(components));
+  const state: ProcessState = { phase: 'starting', running: new Map() };
+  const routes = Router();
+  // First, so that /healthz answers during a long migration.
+  const stopListening = await listen(env, internalPort({ env }), internalApp(state, routes, log));
+  await Promise.all(
+    components.map(async (component) => {
+      const running = await component.start({ env, transport, log: log.child({ service: component.name }) });
+      state.running.set(component.name, running);
+      if (running.router) routes.use(running.router);
+    }),
+  );
+  state.phase = 'running';
+  log.info({ services: [...state.running.keys()] }, 'started');
+  return async () => {
+    state.phase = 'stopping';
+    await stopListening();
+    await Promise.all([...state.running.values()].map((running) => running.stop()));
+    log.info('stopped');
+  };
+}
+
+/** EX_CONFIG: tells a supervisor that a restart will not help. */
+const EXIT_START_REFUSED = 78;
+/** Whatever is cut off after this was never acknowledged, and is done again. */
+const STOP_WITHIN_MS = 10_000;
+
+/** Runs the components until SIGINT or SIGTERM, then ends the process. */
+export async function runProcess(components: readonly Component[]): Promise<void> {
+  collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 });
+  const signalled = new Promise<undefined>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => resolve(undefined));
+  });
+  try {
+    const stop = await Promise.race([startComponents(components, process.env), signalled]);
+    await signalled;
+    setTimeout(() => process.exit(1), STOP_WITHIN_MS);
+    await stop?.();
+    process.exit(0);
+  } catch (error) {
+    if (!(error instanceof StartRefused)) throw error;
+    process.stderr.write(`${error.message}\n`, () => process.exit(EXIT_START_REFUSED));
+    await signalled;
+  }
+}

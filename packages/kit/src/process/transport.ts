@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { startLoop } from '../background/loop.ts';
+import { kafkaSettings } from '../kafka/client.ts';
+import { startKafkaConsumer } from '../kafka/consumer.ts';
+import { pruneOutbox } from '../kafka/prune-outbox.ts';
+import type { Delivery } from '../messages/envelope.ts';
+import type { Inbox } from '../messages/inbox.ts';
+import { relayOnce } from '../messages/relay.ts';
+import { readSettings, type Env } from '../settings.ts';
+
+export interface Link {
+  outboxChanged(): void;
+  isReady(): boolean;
+  stop(): Promise<void>;
+}
+
+/** Carries outbox rows to inboxes. This is all that differs between the embedded stack and the CDC one. */
+export interface Transport {
+  link(inbox: Inbox): Link;
+}
+
+/** Debezium does the sending, so a service only consumes, and prunes what everyone has read. */
+const kafka: Transport = {
+  link(inbox) {
+    const { service } = inbox;
+    const consumer = inbox.topics.length > 0 ? startKafkaConsumer(inbox) : undefined;
+    const { name, everyMs } = pruneOutbox;
+    const pruning = startLoop(name, service.log, everyMs, (stopping) => pruneOutbox.run(service, stopping));
+    return {
+      outboxChanged: () => {},
+      isReady: () => consumer?.isReady() ?? true,
+      stop: async () => void (await Promise.all([consumer?.stop(), pruning.stop()])),
+    };
+  },
+};
+
+/** A relay per service hands its rows to the inboxes in this process. */
+function embedded(serviceCount: number): Transport {
+  const inboxes: Inbox[] = [];
+  const links: Link[] = [];
+  // A row is deleted once it is delivered, so nothing moves until every subscriber is there.
+  const complete = (): boolean => inboxes.length === serviceCount;
+  async function deliver(deliveries: Delivery[]): Promise<void> {
+    const outcomes = await Promise.allSettled(inboxes.map((inbox) => inbox.receive(deliveries)));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+  return {
+    link(inbox) {
+      const { service } = inbox;
+      const relay = startLoop('relay', service.log, 1000, async () => complete() && relayOnce(service, deliver));
+      const link = { outboxChanged: () => relay.wake(), isReady: complete, stop: () => relay.stop() };
+      inboxes.push(inbox);
+      links.push(link);
+      for (const each of links) each.outboxChanged();
+      return link;
+    },
+  };
+}
+
+export function chooseTransport(env: Env, serviceCount: number): Transport {
+  const { TIFFIN_TRANSPORT } = readSettings({ TIFFIN_TRANSPORT: z.enum(['kafka', 'embedded']).default('kafka') }, env);
+  if (TIFFIN_TRANSPORT === 'embedded') return embedded(serviceCount);
+  if (serviceCount > 0) kafkaSettings({ env });
+  return kafka;
+}

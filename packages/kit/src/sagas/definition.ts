@@ -1,0 +1,71 @@
+import type { CommandType } from '../messages/contract.ts';
+
+/** Why a saga turned back: a participant's refusal, `timeout`, or the reason given to `interrupt`. */
+export interface Failure {
+  readonly step: string;
+  readonly reason: string;
+}
+
+export interface Step {
+  readonly name: string;
+  readonly kind: 'compensatable' | 'pivot' | 'retriable';
+  /** Absent on the first step, which is the transaction that starts the saga. */
+  readonly run?: CommandType;
+  readonly undo?: CommandType;
+  readonly abort?: CommandType;
+}
+
+/** `Data` is fixed when the saga starts. Each command takes from it the fields that its contract names. */
+export interface SagaDefinition<Data = unknown> {
+  readonly name: string;
+  readonly version: number;
+  readonly steps: readonly Step[];
+  /** Never set. It ties the definition to its data's type. */
+  readonly data?: Data;
+}
+
+/** A command whose fields can all be taken from `Data`. */
+type Fed<Data, Refusal extends string = string> = Pick<CommandType<unknown, Refusal>, 'refusals' | 'type'> & {
+  readonly key: (data: Data) => string;
+};
+/** Undoing and finishing must succeed in the end, so their commands cannot have refusals. */
+type Certain<Data> = Fed<Data, never>;
+type Undo<Data> = Certain<Data & { failure: Failure }>;
+
+interface Beginning<Data> {
+  /** Names what the starting transaction does, and how to take it back. */
+  begin(name: string, options: { undo: Undo<Data> }): BeforePivot<Data>;
+}
+
+interface BeforePivot<Data> {
+  /** A step that can be refused or time out. `undo` also gets the saga's `failure`. */
+  step(name: string, run: Fed<Data>, options?: { undo: Undo<Data> }): BeforePivot<Data>;
+  /**
+   * The step that decides. With `abort`, silence past the deadline sends that command, which the participant
+   * refuses if it has already answered. Without it, the saga waits for as long as it takes.
+   */
+  pivot(name: string, run: Fed<Data>, options?: { abort: Fed<Data> }): AfterPivot<Data>;
+}
+
+interface AfterPivot<Data> extends SagaDefinition<Data> {
+  retriable(name: string, run: Certain<Data>): AfterPivot<Data>;
+}
+
+/** Declares a saga: compensatable steps, then one pivot, then retriable steps. Another order does not compile. */
+export function saga<Data>(name: string, { version }: { version: number }): Beginning<Data> {
+  function add(steps: readonly Step[], stepName: string, kind: Step['kind'], commands: object): Step[] {
+    if (steps.some((step) => step.name === stepName)) throw new Error(`${name} has two steps named ${stepName}`);
+    return [...steps, { name: stepName, kind, ...commands }];
+  }
+  const afterPivot = (steps: Step[]): AfterPivot<Data> => ({
+    name,
+    version,
+    steps,
+    retriable: (step, run) => afterPivot(add(steps, step, 'retriable', { run })),
+  });
+  const beforePivot = (steps: Step[]): BeforePivot<Data> => ({
+    step: (step, run, options) => beforePivot(add(steps, step, 'compensatable', { run, ...options })),
+    pivot: (step, run, options) => afterPivot(add(steps, step, 'pivot', { run, ...options })),
+  });
+  return { begin: (step, options) => beforePivot(add([], step, 'compensatable', options)) };
+}

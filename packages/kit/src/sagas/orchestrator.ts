@@ -1,0 +1,126 @@
+import { v7 as uuid } from 'uuid';
+import { timer } from '../background/timers.ts';
+import type { Tx } from '../database/tx.ts';
+import { UnreadableMessage, readAs } from '../messages/envelope.ts';
+import { send } from '../messages/outbox.ts';
+import { contractFor, type Receiver } from '../messages/subscription.ts';
+import { duration, setting } from '../settings.ts';
+import { advance, begin, hasEnded, type Clock, type SagaCommand, type SagaInput, type Transition } from './advance.ts';
+import type { SagaDefinition } from './definition.ts';
+import { LATER } from './participant.ts';
+import { replyType } from './reply.ts';
+import { countCompensation, countEnd } from './saga-metrics.ts';
+import { loadSaga, saveSaga, type SagaRow } from './saga-table.ts';
+
+/** How long a saga waits for a step before its pivot, or for a pivot that can be aborted. */
+export const stepTimeout = setting({ TIFFIN_STEP_TIMEOUT: duration('2m') }, (values) => values.TIFFIN_STEP_TIMEOUT);
+
+const clock = (tx: Tx): Clock => ({ now: tx.now.getTime(), stepTimeout: stepTimeout(tx) });
+
+function definitionOf({ service }: Tx, name: string): SagaDefinition {
+  const definition = service.sagas.find((candidate) => candidate.name === name);
+  if (!definition) throw new UnreadableMessage(`${service.name} lists no saga named ${name}`);
+  return definition;
+}
+
+export const sagaTimer = timer('saga', async (tx, id) => {
+  const row = await loadSaga(tx, id);
+  row.timerAt = null;
+  await feed(tx, row, { type: 'timeout' });
+});
+
+/** A timer that is set too early only finds nothing due and is set again, which saves a write at every step. */
+function keepTimer(tx: Tx, row: SagaRow): void {
+  const { wakeAt } = row.state;
+  if (row.endedAt && row.timerAt) {
+    sagaTimer.clear(tx, row.id);
+    row.timerAt = null;
+  } else if (wakeAt !== undefined && (!row.timerAt || wakeAt < row.timerAt.getTime())) {
+    row.timerAt = new Date(wakeAt);
+    sagaTimer.set(tx, row.key, row.timerAt, row.id);
+  }
+}
+
+/** Sends a command or, where this service serves it, runs it now and gives the reply. */
+async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaInput | undefined> {
+  const { step, action, command } = order;
+  const data = { ...row.data, failure: row.state.failure };
+  const deadline = order.deadline === undefined ? undefined : new Date(order.deadline);
+  row.history.push({ step, action, sentAt: tx.now.toISOString() });
+  if (action === 'undo') countCompensation(tx, row, step);
+  const { commands, name: service } = tx.service;
+  if (command.topic !== commands?.topic) {
+    if (command.key(data) !== row.key) throw new Error(`${command.type} must have the same key as its saga`);
+    send(tx, command, data, { sagaid: row.id, sagastep: step, sagaaction: action, deadline: deadline?.toISOString() });
+    return undefined;
+  }
+  const replyTo = { service, key: row.key, sagaId: row.id, step, action };
+  const answer = await commands.handle(tx, command.type, data, { replyTo, deadline });
+  return answer === LATER ? undefined : { type: 'reply', step, action, refusal: answer?.refuse };
+}
+
+async function carryOut(tx: Tx, row: SagaRow, { state, commands }: Transition): Promise<void> {
+  row.state = state;
+  if (hasEnded(state) && !row.endedAt) {
+    row.endedAt = tx.now;
+    countEnd(tx, row);
+  }
+  saveSaga(tx, row);
+  const replies: SagaInput[] = [];
+  for (const command of commands) {
+    const answer = await dispatch(tx, row, command);
+    if (answer) replies.push(answer);
+  }
+  for (const answer of replies) await feed(tx, row, answer);
+  keepTimer(tx, row);
+}
+
+async function feed(tx: Tx, row: SagaRow, input: SagaInput): Promise<void> {
+  if (input.type === 'reply') {
+    const asked = row.history.findLast(({ step, action }) => step === input.step && action === input.action);
+    if (asked && !asked.answeredAt) Object.assign(asked, { answeredAt: tx.now.toISOString(), refusal: input.refusal });
+  }
+  await carryOut(tx, row, advance(definitionOf(tx, row.name), row.state, input, clock(tx)));
+}
+
+export interface SagaStart<Data> {
+  /** Pass one from `newSagaId` to store it before the saga's first steps run. */
+  readonly id?: string;
+  readonly key: string;
+  readonly data: Data;
+}
+
+export const newSagaId = (): string => uuid();
+
+/** Starts a saga. The transaction that calls this is its first step. */
+export async function startSaga<Data extends object>(
+  tx: Tx,
+  saga: SagaDefinition<Data>,
+  { id = newSagaId(), key, data }: SagaStart<NoInfer<Data>>,
+): Promise<void> {
+  const { name, version } = definitionOf(tx, saga.name);
+  const start = begin(saga, clock(tx));
+  const at = tx.now.toISOString();
+  const history = start.state.done.map((step) => ({ step, action: 'run' as const, sentAt: at, answeredAt: at }));
+  const times = { timerAt: null, startedAt: tx.now, endedAt: null };
+  await carryOut(tx, { id, name, version, key, data, state: start.state, history, ...times }, start);
+}
+
+/** Turns a saga back if it has not passed its pivot. At the pivot, the participant's answer decides. */
+export async function interruptSaga(tx: Tx, id: string, reason: string): Promise<void> {
+  await feed(tx, await loadSaga(tx, id), { type: 'interrupt', reason });
+}
+
+export function replyReceiver(service: string): Receiver {
+  const Reply = replyType(service);
+  return {
+    topic: Reply.topic,
+    awaited: true,
+    ignored: new Map(),
+    async apply(tx, { type, data }) {
+      contractFor({ Reply }, type);
+      const { sagaId, step, action, refusal } = readAs(Reply.schema, data, type);
+      await feed(tx, await loadSaga(tx, sagaId), { type: 'reply', step, action, refusal });
+    },
+  };
+}

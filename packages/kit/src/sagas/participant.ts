@@ -1,0 +1,64 @@
+import type { Tx } from '../database/tx.ts';
+import { nameOf, type CommandType, type DataOf, type RefusalOf } from '../messages/contract.ts';
+import { UnreadableMessage, readAs } from '../messages/envelope.ts';
+import { send } from '../messages/outbox.ts';
+import { contractFor, type Receiver } from '../messages/subscription.ts';
+import { counter } from '../metrics.ts';
+import { replyType, type ReplyTo } from './reply.ts';
+
+/** Returned by a handler that will call `reply` itself, once an outside call has told it the answer. */
+export const LATER = Symbol('later');
+
+/** Nothing means done. A refusal commits too, so a handler refuses before it changes anything. */
+export type Answer<Refusal extends string> = void | { readonly refuse: Refusal } | typeof LATER;
+
+export interface CommandContext {
+  readonly replyTo: ReplyTo;
+  /** When the saga stops waiting. Absent on commands that it waits for however long they take. */
+  readonly deadline?: Date;
+}
+
+export type CommandHandler<Command> = (
+  tx: Tx,
+  data: DataOf<Command>,
+  context: CommandContext,
+) => Promise<Answer<RefusalOf<Command>>>;
+
+export interface CommandServer extends Receiver {
+  handle(tx: Tx, type: string, data: unknown, context: CommandContext): Promise<Answer<string>>;
+}
+
+/** Answers a command: done, or refused for a reason that its contract lists. */
+export function reply(tx: Tx, { service, ...to }: ReplyTo, refusal?: string): void {
+  send(tx, replyType(service), { ...to, refusal });
+}
+
+const countExpired = counter('tiffin_expired_commands_total', 'Commands that arrived past their deadline.', ['type']);
+
+/** Serves every command of a topic, for sagas in this service and in others. */
+export function serve<Commands extends Readonly<Record<string, CommandType>>>(
+  topic: Commands,
+  handlers: { readonly [Type in keyof Commands]: CommandHandler<Commands[Type]> },
+): CommandServer {
+  const handle: CommandServer['handle'] = (tx, type, data, context) => {
+    const { schema } = contractFor(topic, type);
+    return (handlers[type] as CommandHandler<CommandType>)(tx, readAs(schema, data, type), context);
+  };
+  return {
+    topic: nameOf(topic),
+    awaited: true,
+    ignored: new Map(),
+    handle,
+    async apply(tx, { type, data, source, subject, sagaid, sagastep, sagaaction, deadline }) {
+      contractFor(topic, type);
+      if (!sagaid || !sagastep || !sagaaction) throw new UnreadableMessage(`${type} names no saga to reply to`);
+      // Otherwise the reply would go to a topic that cannot exist, and stop this service's connector.
+      if (!/^[a-z][a-z0-9-]*$/.test(source)) throw new UnreadableMessage(`${type} names no service as its source`);
+      const due = deadline === undefined ? undefined : new Date(deadline);
+      if (due && due <= tx.now) return tx.afterCommit(() => countExpired(tx.service, { type }));
+      const replyTo = { service: source, key: subject, sagaId: sagaid, step: sagastep, action: sagaaction };
+      const answer = await handle(tx, type, data, { replyTo, deadline: due });
+      if (answer !== LATER) reply(tx, replyTo, answer?.refuse);
+    },
+  };
+}

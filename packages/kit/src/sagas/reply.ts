@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { topicName, type MessageType } from '../messages/contract.ts';
+
+const replySchema = z.object({
+  key: z.string(),
+  sagaId: z.guid(),
+  step: z.string(),
+  action: z.enum(['run', 'undo', 'abort']),
+  /** Absent when the command was carried out. */
+  refusal: z.string().optional(),
+});
+
+export type Reply = z.infer<typeof replySchema>;
+export type Action = Reply['action'];
+
+/** Where the answer to a command goes. It is plain JSON, so a handler that answers later can store it. */
+export type ReplyTo = Omit<Reply, 'refusal'> & { readonly service: string };
+
+export function replyType(orchestrator: string): MessageType<Reply> {
+  const topic = topicName(orchestrator, 'replies');
+  return { type: 'Reply', owner: orchestrator, topic, schema: replySchema, key: ({ key }) => key };
+}

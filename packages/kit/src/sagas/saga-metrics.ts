@@ -1,0 +1,41 @@
+import type { Tx } from '../database/tx.ts';
+import { counter, storedGauge, timing } from '../metrics.ts';
+import type { Service } from '../service.ts';
+import type { SagaRow } from './saga-table.ts';
+
+const ended = counter('tiffin_sagas_total', 'Sagas that have ended.', ['saga', 'outcome']);
+const took = timing('tiffin_saga_duration_seconds', 'From the start of a saga to its end.', ['saga']);
+const undone = counter('tiffin_compensations_total', 'Steps undone, and why.', ['saga', 'step', 'reason']);
+
+export function countEnd(tx: Tx, { name, state, startedAt }: SagaRow): void {
+  tx.afterCommit(() => {
+    ended(tx.service, { saga: name, outcome: state.phase });
+    took(tx.service, { saga: name }, Date.now() - startedAt.getTime());
+  });
+}
+
+export function countCompensation(tx: Tx, { name, state }: SagaRow, step: string): void {
+  tx.afterCommit(() => undone(tx.service, { saga: name, step, reason: state.failure?.reason ?? 'unknown' }));
+}
+
+/** A series that first appears at 1 shows no increase, so each that a definition can give starts at zero. */
+export function zeroSagaCounters(service: Service): void {
+  for (const { name: saga, steps } of service.sagas) {
+    for (const outcome of ['completed', 'compensated']) ended(service, { saga, outcome }, 0);
+    steps.forEach(({ name: step, undo }, index) => {
+      const reasons = ['timeout', ...steps.slice(index + 1).flatMap(({ run }) => run?.refusals ?? [])];
+      if (undo) for (const reason of reasons) undone(service, { saga, step, reason }, 0);
+    });
+  }
+}
+
+export const oldestSagaGauge = storedGauge(
+  'tiffin_oldest_running_saga_seconds',
+  'The age of the oldest saga that has not ended, or 0.',
+  ['saga'],
+  ({ db, sagas }) => db.all`
+    select saga, coalesce(extract(epoch from now() - min(started_at)), 0) as value
+    from unnest(${sagas.map(({ name }) => name)}::text[]) as saga
+    left join kit.sagas on name = saga and ended_at is null
+    group by saga`,
+);

@@ -1,0 +1,22 @@
+import type { Database } from './database/database.ts';
+import type { Peers } from './http/peers.ts';
+import type { Logger } from './log.ts';
+import type { SagaDefinition } from './sagas/definition.ts';
+import type { CommandServer } from './sagas/participant.ts';
+import type { Env } from './settings.ts';
+
+export type LoopName = 'relay' | 'parked' | 'timers' | 'calls';
+
+/** A running service, as its handlers, jobs and outside calls see it. */
+export interface Service {
+  readonly name: string;
+  readonly env: Env;
+  readonly log: Logger;
+  readonly db: Database;
+  readonly peers: Peers;
+  /** The commands that it serves. Its own sagas run these without a message. */
+  readonly commands?: CommandServer;
+  readonly sagas: readonly SagaDefinition[];
+  /** Tells one of this process's loops that work is due, now or at a time, so it need not wait for its next poll. */
+  wake(loop: LoopName, at?: Date): void;
+}

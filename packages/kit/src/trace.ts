@@ -1,0 +1,18 @@
+import { randomUUID } from 'node:crypto';
+
+/** Ties together the requests, messages, timers and log lines that one action caused. */
+export interface Trace {
+  readonly correlationId: string;
+  readonly traceparent: string;
+}
+
+const TRACEPARENT = /^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$/;
+const CORRELATION_ID = /^[\w.-]{1,64}$/;
+
+const randomHex = (): string => randomUUID().replaceAll('-', '');
+
+/** Continues the caller's trace where it sent a well-formed one, and starts one otherwise. */
+export function continueTrace(from: Partial<Trace> = {}): Trace {
+  const traceparent = from.traceparent?.match(TRACEPARENT)?.[0] ?? `00-${randomHex()}-${randomHex().slice(16)}-00`;
+  return { traceparent, correlationId: from.correlationId?.match(CORRELATION_ID)?.[0] ?? traceparent.slice(3, 35) };
+}
