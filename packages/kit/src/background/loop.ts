@@ -4,7 +4,7 @@ export interface Loop {
   /** Runs a pass now, or at a time before the next poll. */
   wake(at?: Date): void;
   /** Resolves once the pass in progress has ended. */
-  stop(): Promise<void>;
+  stop(): Promise<unknown>;
 }
 
 /** A pass answers true if more work may be waiting. It should end early once `stopping` is aborted. */

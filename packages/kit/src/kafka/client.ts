@@ -8,7 +8,7 @@ import { StartRefused, setting, type Env } from '../settings.ts';
 
 interface RequestQueue {
   pending: unknown[];
-  scheduleCheckPendingRequests(this: RequestQueue): void;
+  scheduleCheckPendingRequests: (this: RequestQueue) => void;
 }
 
 /** kafkajs 2.2.4 reschedules this check every millisecond even with nothing pending (tulios/kafkajs#1556). */

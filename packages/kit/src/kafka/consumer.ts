@@ -27,7 +27,7 @@ async function store(inbox: Inbox, { batch, ...run }: EachBatchPayload): Promise
     body: value ?? '',
   }));
   let evicted = false;
-  const beating = setInterval(() => run.heartbeat().catch(() => (evicted = true)), HEARTBEAT_MS);
+  const beating = setInterval(() => void run.heartbeat().catch(() => (evicted = true)), HEARTBEAT_MS);
   try {
     while (run.isRunning() && !run.isStale() && !evicted) {
       try {

@@ -16,7 +16,7 @@ export interface Running {
   checkReady(): Promise<void>;
   /** Called before each scrape. */
   refreshMetrics?(): Promise<void>;
-  stop(): Promise<void>;
+  stop(): Promise<unknown>;
 }
 
 /** What a folder under services/ exports. `defineService` makes one; one without a database is written by hand. */

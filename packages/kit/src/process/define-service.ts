@@ -130,7 +130,7 @@ export function defineService(definition: ServiceDefinition): Component & { read
     owns: [topicName(name, 'events'), ...reads.filter((topic) => topic.startsWith(`tiffin.${name}.`))],
     checkSettings(env) {
       serviceDatabaseConfig(name, env);
-      void new Peers(name, env);
+      new Peers(name, env);
       for (const read of [...KIT_SETTINGS, ...settings, ...Object.values(pinned)]) read({ env });
     },
     start: (host) => start(definition, host),

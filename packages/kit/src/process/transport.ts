@@ -11,7 +11,7 @@ import { readSettings, type Env } from '../settings.ts';
 export interface Link {
   outboxChanged(): void;
   isReady(): boolean;
-  stop(): Promise<void>;
+  stop(): Promise<unknown>;
 }
 
 /** Carries outbox rows to inboxes. This is all that differs between the embedded stack and the CDC one. */
@@ -29,7 +29,7 @@ const kafka: Transport = {
     return {
       outboxChanged: () => {},
       isReady: () => consumer?.isReady() ?? true,
-      stop: async () => void (await Promise.all([consumer?.stop(), pruning.stop()])),
+      stop: () => Promise.all([consumer?.stop(), pruning.stop()]),
     };
   },
 };

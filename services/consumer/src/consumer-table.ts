@@ -1,0 +1,10 @@
+import type { Queries, Tx } from '@tiffin/kit';
+import type { Consumer } from './consumer.ts';
+
+export const findConsumer = (db: Queries, id: string): Promise<Consumer | undefined> =>
+  db.first`select id, name, can_order, points from consumers where id = ${id}`;
+
+export const saveProfile = (tx: Tx, { id, name, canOrder }: Omit<Consumer, 'points'>): Promise<Consumer> => tx.one`
+  insert into consumers (id, name, can_order) values (${id}, ${name}, ${canOrder})
+  on conflict (id) do update set name = excluded.name, can_order = excluded.can_order
+  returning id, name, can_order, points`;

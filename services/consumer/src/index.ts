@@ -1,0 +1,10 @@
+import { defineService } from '@tiffin/kit';
+import { commands } from './commands.ts';
+import { routes } from './routes.ts';
+
+export default defineService({
+  name: 'consumer',
+  migrations: new URL('../migrations', import.meta.url),
+  routes,
+  commands,
+});

@@ -1,0 +1,36 @@
+import { listen, portSchema, serviceUrls, setting, startLoop, type Component } from '@tiffin/kit';
+import { Directory } from './directory.ts';
+import { publicApp } from './public-app.ts';
+
+const publicPort = setting({ TIFFIN_PUBLIC_PORT: portSchema }, (values) => values.TIFFIN_PUBLIC_PORT);
+
+/** After this long, one service that is down no longer keeps a new gateway from serving the others. */
+const WAIT_FOR_ALL_MS = 60_000;
+
+export default {
+  name: 'gateway',
+  owns: [],
+  reads: [],
+  checkSettings(env) {
+    publicPort({ env });
+    serviceUrls({ env });
+  },
+  async start({ env, log }) {
+    const startedAt = Date.now();
+    const urls = serviceUrls({ env });
+    const directory = new Directory(urls);
+    const stopListening = await listen(env, publicPort({ env }), publicApp(directory, urls));
+    const loops = [
+      startLoop('find-services', log, 250, () => directory.refresh(directory.unheard)),
+      startLoop('refresh-routes', log, 30_000, () => directory.refresh()),
+    ];
+    return {
+      async checkReady() {
+        const { unheard } = directory;
+        if (unheard.length > 0 && Date.now() - startedAt < WAIT_FOR_ALL_MS)
+          throw new Error(`waiting for ${unheard.join(', ')}`);
+      },
+      stop: () => Promise.all([stopListening(), ...loops.map((loop) => loop.stop())]),
+    };
+  },
+} satisfies Component;

@@ -1,0 +1,34 @@
+import type { RequestListener } from 'node:http';
+import { notFound, unavailable } from '@tiffin/kit';
+import express from 'express';
+import type { Directory } from './directory.ts';
+import { forward } from './forward.ts';
+import { docsPages } from './pages.ts';
+
+const PAGE_POLICY =
+  "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+
+/** The public address. Only paths that a service lists under /api pass, so /internal and /metrics never do. */
+export function publicApp(directory: Directory, urls: ReadonlyMap<string, readonly URL[]>): RequestListener {
+  const pages = express().disable('x-powered-by');
+  pages.use((_, response, next) => {
+    response.setHeader('content-security-policy', PAGE_POLICY);
+    next();
+  });
+  pages.get('/healthz', (_, response) => void response.json({ status: 'ok' }));
+  pages.use(docsPages(directory));
+  pages.use((request, response) => {
+    const [unheard] = request.path.startsWith('/api/') ? directory.unheard : [];
+    (unheard ? unavailable(`The ${unheard} service`) : notFound(`${request.method} at this path`)).send(response);
+  });
+
+  let turn = 0;
+  return (request, response) => {
+    response.setHeader('x-content-type-options', 'nosniff');
+    const owner = directory.ownerOf(request.url?.split('?', 1)[0] ?? '');
+    if (!owner) return void pages(request, response);
+    const replicas = urls.get(owner) ?? [];
+    const first = turn++ % replicas.length;
+    forward(owner, [...replicas.slice(first), ...replicas.slice(0, first)], request, response);
+  };
+}

@@ -1,0 +1,111 @@
+import { MAX_LINES, MAX_QUANTITY, amount, id, orderEvents } from '@tiffin/contracts';
+import { Problem, actsFor, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
+import { v7 as uuid } from 'uuid';
+import { z } from 'zod';
+import { couponKey, findCoupon, useCoupon, type CouponTerms } from '../coupons/coupon-table.ts';
+import { withOffer, type OfferReader } from '../menus/with-offer.ts';
+import { createOrder } from '../sagas/create-order.ts';
+import { limitedStockKeys, reserveStock } from '../stock/stock-table.ts';
+import { factsOf } from './order-facts.ts';
+import { insertOrder, loadOrder } from './order-table.ts';
+import { orderView, viewOf } from './order-view.ts';
+import type { Order } from './order.ts';
+import { amountsFor, priceLines } from './pricing.ts';
+
+const checkoutSchema = z.object({
+  storeId: id,
+  lines: z
+    .array(z.object({ itemId: id, quantity: z.int().min(1).max(MAX_QUANTITY) }))
+    .min(1)
+    .max(MAX_LINES),
+  address: z.string().trim().min(1).max(500),
+  paymentMethod: z
+    .string()
+    .regex(/^\w{1,255}$/, 'expected a payment method ID')
+    .optional()
+    .describe('Needed unless the total is 0'),
+  couponCode: id.optional(),
+  note: z.string().max(1000).optional().describe('For the store'),
+  expectedTotal: amount.optional().describe('The total that the customer saw. Another total is refused.'),
+  consumerId: id.optional().describe('For an operator who orders for a customer'),
+});
+type Checkout = z.infer<typeof checkoutSchema>;
+
+function consumerOf(caller: Caller, { consumerId }: Checkout): string {
+  const consumer = consumerId ?? caller.id;
+  if (!actsFor(caller, 'customer', consumer))
+    throw new Problem(403, 'forbidden', 'A customer orders only for themselves.');
+  if (!id.safeParse(consumer).success) throw new Problem(403, 'forbidden', "The token's subject is not a consumer ID.");
+  return consumer;
+}
+
+async function takeCoupon(tx: Tx, code: string): Promise<CouponTerms> {
+  const coupon = await useCoupon(tx, code);
+  if (coupon) return coupon;
+  if (await findCoupon(tx, code)) throw new Problem(409, 'coupon_spent', `The coupon ${code} has no uses left.`);
+  throw new Problem(422, 'unknown_coupon', `There is no coupon ${code}.`);
+}
+
+/** The saga's first step. A refusal throws, which takes back whatever was reserved before it. */
+async function place(
+  tx: Tx,
+  orderId: string,
+  consumerId: string,
+  checkout: Checkout,
+  readOffer: OfferReader,
+): Promise<string> {
+  const { storeId, couponCode, expectedTotal, paymentMethod, address, note = null } = checkout;
+  const itemIds = checkout.lines.map((line) => line.itemId);
+  const [offer, stockKeys] = await Promise.all([
+    readOffer(tx, storeId, itemIds),
+    limitedStockKeys(tx, storeId, itemIds),
+  ]);
+  await tx.lock(...stockKeys, ...(couponCode ? [couponKey(couponCode)] : []));
+
+  const coupon = couponCode ? await takeCoupon(tx, couponCode) : null;
+  const lines = priceLines(checkout.lines, offer.items);
+  const amounts = amountsFor(lines, offer.deliveryFee, coupon?.amount);
+  if (expectedTotal !== undefined && expectedTotal !== amounts.total) {
+    throw new Problem(
+      409,
+      'total_changed',
+      `The total is ${amounts.total}, not the expectedTotal of ${expectedTotal}.`,
+    );
+  }
+  if (!paymentMethod && amounts.total > 0) {
+    const errors = [{ field: 'paymentMethod', message: 'is required unless the total is 0' }];
+    throw new Problem(400, 'invalid_request', 'A paymentMethod is required unless the total is 0.', { errors });
+  }
+
+  const placed = { id: orderId, version: 1, state: 'APPROVAL_PENDING', reason: null, placedAt: tx.now } as const;
+  const order: Order = { ...placed, ...amounts, consumerId, storeId, lines, address, note, coupon };
+  const short = await reserveStock(tx, order, lines);
+  if (short) throw new Problem(409, 'sold_out', `The item ${short.itemId} is sold out: ${short.quantity} left.`);
+  await insertOrder(tx, order);
+  tx.publish(orderEvents.OrderPlaced, factsOf(order));
+
+  const { deliveryFee, total } = amounts;
+  const data = { orderId, consumerId, storeId, lines, note, deliveryFee, total, paymentMethod, revision: 0 };
+  await startSaga(tx, createOrder, { key: orderId, data });
+  return orderId;
+}
+
+export const placeOrder = route({
+  method: 'POST',
+  path: '/api/orders',
+  summary: 'Place an order. It is stored at once, and then approved or rejected.',
+  roles: ['customer'],
+  requiresIdempotencyKey: true,
+  body: checkoutSchema,
+  status: 202,
+  response: orderView,
+  async handle(request) {
+    const { caller, body, db, transact, http } = request;
+    const [newId, consumerId] = [uuid(), consumerOf(caller, body)];
+    const orderId = await withOffer(request, (readOffer) =>
+      transact(newId, (tx) => place(tx, newId, consumerId, body, readOffer)),
+    );
+    http.response.setHeader('location', `/api/orders/${orderId}`);
+    return viewOf(await loadOrder(db, orderId));
+  },
+});

@@ -1,0 +1,79 @@
+import { id, orderId } from '@tiffin/contracts';
+import {
+  OPERATOR,
+  actsFor,
+  notFound,
+  page,
+  pageOf,
+  pageQuery,
+  route,
+  sagasOf,
+  type Caller,
+  type Queries,
+} from '@tiffin/kit';
+import { z } from 'zod';
+import { findOrder, ordersBefore } from './order-table.ts';
+import { orderView, viewOf } from './order-view.ts';
+import type { Order } from './order.ts';
+
+export const orderParams = z.object({ id: orderId });
+
+/** Someone else's order is answered like one that does not exist. */
+export async function orderFor(db: Queries, caller: Caller, wanted: string): Promise<Order> {
+  const order = await findOrder(db, wanted);
+  if (order && (actsFor(caller, 'customer', order.consumerId) || actsFor(caller, 'store', order.storeId))) return order;
+  throw notFound(`order ${wanted}`);
+}
+
+const sagaView = z.object({
+  id: z.string(),
+  name: z.string(),
+  phase: z.string(),
+  startedAt: z.date(),
+  endedAt: z.date().nullable(),
+  history: z.array(
+    z.object({
+      step: z.string(),
+      action: z.enum(['run', 'undo', 'abort']),
+      sentAt: z.string(),
+      answeredAt: z.string().optional(),
+      refusal: z.string().optional(),
+    }),
+  ),
+});
+
+export const readOrders = [
+  route({
+    method: 'GET',
+    path: '/api/orders',
+    summary: 'List your orders, newest first',
+    roles: ['customer'],
+    query: pageQuery(orderId).extend({ consumerId: id.optional().describe('For an operator') }),
+    response: pageOf(orderView),
+    async handle({ db, caller, query: { cursor, limit, consumerId } }) {
+      const orders = await ordersBefore(db, caller.role === OPERATOR ? consumerId : caller.id, limit + 1, cursor);
+      return page(orders.map(viewOf), limit, (order) => order.id);
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/orders/:id',
+    summary: 'Read an order',
+    roles: ['customer'],
+    params: orderParams,
+    response: orderView,
+    handle: async ({ db, caller, params }) => viewOf(await orderFor(db, caller, params.id)),
+  }),
+  route({
+    method: 'GET',
+    path: '/api/orders/:id/sagas',
+    summary: "Read an order's sagas, step by step",
+    roles: [],
+    params: orderParams,
+    response: pageOf(sagaView),
+    async handle({ db, caller, params }) {
+      const sagas = await sagasOf(db, (await orderFor(db, caller, params.id)).id);
+      return { items: sagas.map((saga) => ({ ...saga, phase: saga.state.phase })), next: null };
+    },
+  }),
+];

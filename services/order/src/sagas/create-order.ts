@@ -1,0 +1,28 @@
+import {
+  consumerCommands as consumer,
+  kitchenCommands as kitchen,
+  orderCommands as order,
+  paymentCommands as payment,
+  type Line,
+} from '@tiffin/contracts';
+import { saga } from '@tiffin/kit';
+
+interface NewOrder {
+  readonly orderId: string;
+  readonly consumerId: string;
+  readonly storeId: string;
+  readonly lines: Line[];
+  readonly note: string | null;
+  readonly deliveryFee: number;
+  readonly total: number;
+  readonly paymentMethod?: string;
+  readonly revision: number;
+}
+
+export const createOrder = saga<NewOrder>('create-order', { version: 1 })
+  .begin('createOrder', { undo: order.RejectOrder })
+  .step('verifyConsumer', consumer.VerifyConsumer)
+  .step('createTicket', kitchen.CreateTicket, { undo: kitchen.RejectTicket })
+  .pivot('authorizeCard', payment.AuthorizeCard, { abort: payment.AbortAuthorization })
+  .retriable('confirmTicket', kitchen.ConfirmTicket)
+  .retriable('approveOrder', order.ApproveOrder);

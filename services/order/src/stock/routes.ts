@@ -1,0 +1,39 @@
+import { id } from '@tiffin/contracts';
+import { requireOwner, route } from '@tiffin/kit';
+import { z } from 'zod';
+import { readStock, setStock, stockKey } from './stock-table.ts';
+
+const stockPath = {
+  path: '/api/stock/:storeId/:itemId',
+  roles: ['store'],
+  params: z.object({ storeId: id, itemId: id }),
+  response: z.object({
+    available: z.int().nullable().describe('What can still be ordered. Null means unlimited.'),
+    reserved: z.int().describe('Held by orders that are not yet approved'),
+  }),
+};
+
+export const stockRoutes = [
+  route({
+    ...stockPath,
+    method: 'PUT',
+    summary: 'Set how many of an item can still be ordered',
+    body: z.object({ available: z.int().min(0).max(1_000_000_000).nullable() }),
+    handle({ caller, params: { storeId, itemId }, body, transact }) {
+      requireOwner(caller, 'store', storeId);
+      return transact(stockKey(storeId, itemId), async (tx) => {
+        await setStock(tx, storeId, itemId, body.available);
+        return readStock(tx, storeId, itemId);
+      });
+    },
+  }),
+  route({
+    ...stockPath,
+    method: 'GET',
+    summary: "Read an item's stock",
+    handle({ caller, params: { storeId, itemId }, db }) {
+      requireOwner(caller, 'store', storeId);
+      return readStock(db, storeId, itemId);
+    },
+  }),
+];

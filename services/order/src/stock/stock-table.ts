@@ -1,0 +1,89 @@
+import type { Queries, Tx } from '@tiffin/kit';
+
+export interface Quantity {
+  readonly itemId: string;
+  readonly quantity: number;
+}
+
+export interface StockLevel {
+  readonly available: number | null;
+  readonly reserved: number;
+}
+
+/** Every change to an item's stock holds this key. */
+export const stockKey = (storeId: string, itemId: string): string => `stock/${storeId}/${itemId}`;
+
+export const readStock = (db: Queries, storeId: string, itemId: string): Promise<StockLevel> => db.one`
+  select (select available from stock where store_id = ${storeId} and item_id = ${itemId}) as available,
+         (select coalesce(sum(reserved), 0) from stock_claims
+          where store_id = ${storeId} and item_id = ${itemId} and reserved > 0) as reserved`;
+
+export async function setStock(tx: Tx, storeId: string, itemId: string, available: number | null): Promise<void> {
+  if (available === null) {
+    await tx.run`delete from stock where store_id = ${storeId} and item_id = ${itemId}`;
+    await tx.run`delete from stock_claims where store_id = ${storeId} and item_id = ${itemId}`;
+    return;
+  }
+  await tx.one`
+    insert into stock (store_id, item_id, available, supplied) values (${storeId}, ${itemId}, ${available}, ${available})
+    on conflict (store_id, item_id) do update
+    set available = excluded.available, supplied = stock.supplied + excluded.available - stock.available`;
+}
+
+/** The keys to lock before reserving these items. Unlimited items need none. */
+export async function limitedStockKeys(tx: Tx, storeId: string, itemIds: readonly string[]): Promise<string[]> {
+  const rows = await tx.all<{ itemId: string }>`
+    select item_id from stock where store_id = ${storeId} and item_id = any(${itemIds})`;
+  return rows.map(({ itemId }) => stockKey(storeId, itemId));
+}
+
+/** Takes the items whose keys are held from stock. If one is short, it is returned and the caller must throw. */
+export async function reserveStock(
+  tx: Tx,
+  { id, storeId }: { id: string; storeId: string },
+  wanted: readonly Quantity[],
+): Promise<Quantity | undefined> {
+  const limited = wanted.filter(({ itemId }) => tx.holds(stockKey(storeId, itemId)));
+  if (limited.length === 0) return undefined;
+  return tx.first`
+    with wanted as (
+      select * from unnest(${limited.map((it) => it.itemId)}::text[], ${limited.map((it) => it.quantity)}::int[])
+        as item (item_id, quantity)),
+    taken as (
+      update stock set available = available - quantity from wanted
+      where store_id = ${storeId} and stock.item_id = wanted.item_id and available >= quantity
+      returning wanted.*),
+    claimed as (
+      insert into stock_claims (order_id, store_id, item_id, quantity, reserved)
+      select ${id}, ${storeId}, item_id, quantity, quantity from taken
+      on conflict (order_id, item_id) do update
+      set quantity = stock_claims.quantity + excluded.quantity, reserved = stock_claims.reserved + excluded.reserved)
+    select item_id, available as quantity from stock join wanted using (item_id)
+    where store_id = ${storeId} and available < wanted.quantity`;
+}
+
+export async function consumeStock(tx: Tx, orderId: string): Promise<void> {
+  await tx.run`update stock_claims set reserved = 0 where order_id = ${orderId} and reserved > 0`;
+}
+
+export async function claimedStockKeys(tx: Tx, orderId: string): Promise<string[]> {
+  const rows = await tx.all<{ storeId: string; itemId: string }>`
+    select store_id, item_id from stock_claims where order_id = ${orderId}`;
+  return rows.map(({ storeId, itemId }) => stockKey(storeId, itemId));
+}
+
+/** Gives back whatever the order has taken beyond `keep`. The caller holds `claimedStockKeys`. */
+export async function returnStock(tx: Tx, orderId: string, keep: readonly Quantity[]): Promise<void> {
+  await tx.run`
+    with kept as (
+      select * from unnest(${keep.map((it) => it.itemId)}::text[], ${keep.map((it) => it.quantity)}::int[])
+        as item (item_id, quantity)),
+    surplus as (
+      select store_id, item_id, greatest(claim.quantity - coalesce(kept.quantity, 0), 0) as quantity
+      from stock_claims as claim left join kept using (item_id) where order_id = ${orderId}),
+    returned as (
+      update stock set available = available + quantity from surplus
+      where stock.store_id = surplus.store_id and stock.item_id = surplus.item_id and quantity > 0)
+    update stock_claims as claim set quantity = claim.quantity - surplus.quantity, reserved = 0
+    from surplus where order_id = ${orderId} and claim.item_id = surplus.item_id`;
+}
