@@ -13,7 +13,17 @@ export const paymentCommands = commands('payment', {
   AuthorizeCard: command(
     authorization.extend({ consumerId: id, total: amount, paymentMethod: z.string().optional() }),
     byOrder,
-    ['card_declined', 'insufficient_funds', 'expired_card', 'authentication_failed', 'invalid_payment_method'],
+    [
+      'card_declined',
+      'insufficient_funds',
+      'expired_card',
+      'authentication_failed',
+      'invalid_payment_method',
+      'amount_not_chargeable',
+      'processor_refused',
+      // The payment has been released or captured, or its checkout was never authorized.
+      'payment_closed',
+    ],
   ),
   /**
    * The saga has stopped waiting for this authorization. Refused if it has been answered already. Otherwise it
@@ -22,7 +32,10 @@ export const paymentCommands = commands('payment', {
   AbortAuthorization: command(authorization, byOrder, ['already_answered']),
   /** Makes a revision's hold the one to capture. Done once the earlier hold is voided. */
   AdoptAuthorization: command(authorization, byOrder),
-  /** Gives everything back, by void or refund, and bars any later hold or capture. Done once the card is clear. */
+  /**
+   * Gives everything back, by void or refund, and bars any later hold or capture. Done once no hold remains and the
+   * processor has answered the refund. If that refund is pending, or fails, `PaymentChanged` shows it.
+   */
   ReleasePayment: command(z.object({ orderId }), byOrder),
 });
 

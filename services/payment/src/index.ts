@@ -1,0 +1,23 @@
+import { currency } from '@tiffin/contracts';
+import { defineService } from '@tiffin/kit';
+import { commands } from './payments/commands.ts';
+import { failureCounters } from './payments/failures.ts';
+import { paymentRoutes } from './payments/routes.ts';
+import { subscriptions } from './payments/subscriptions.ts';
+import { processorCall, recheckTimer } from './payments/update-payment.ts';
+import { pruneWebhookEvents, webhookRoute } from './payments/webhook.ts';
+import { cardProcessor } from './processor/settings.ts';
+
+export default defineService({
+  name: 'payment',
+  migrations: new URL('../migrations', import.meta.url),
+  settings: [cardProcessor],
+  pinned: { TIFFIN_CURRENCY: currency },
+  routes: [...paymentRoutes, webhookRoute],
+  commands,
+  subscriptions,
+  calls: [processorCall],
+  timers: [recheckTimer],
+  jobs: [pruneWebhookEvents],
+  gauges: [failureCounters],
+});

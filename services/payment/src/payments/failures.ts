@@ -1,0 +1,33 @@
+import { counter, type Service, type Tx } from '@tiffin/kit';
+import { changedRefunds } from '../rules/events.ts';
+import type { Payment } from '../rules/payment.ts';
+
+const countCapture = counter('tiffin_capture_failures_total', 'Accepted orders whose money could not be captured.');
+const countRefund = counter('tiffin_refund_failures_total', 'Refunds that failed for good.', ['cause']);
+
+/** Counts and logs what has newly gone wrong in a way that only an operator can put right. */
+export function reportFailures(tx: Tx, before: Payment, after: Payment): void {
+  const { orderId } = after;
+  if (after.capture === 'failed' && before.capture !== 'failed') {
+    tx.afterCommit(() => {
+      countCapture(tx.service, {});
+      tx.log.error({ orderId, reason: after.captureFailure }, 'capture failed for good');
+    });
+  }
+  for (const { id, cause, status, amount, failure } of changedRefunds(before, after)) {
+    if (status !== 'failed') continue;
+    tx.afterCommit(() => {
+      countRefund(tx.service, { cause });
+      tx.log.error({ orderId, refundId: id, amount, reason: failure }, 'refund failed for good');
+    });
+  }
+}
+
+/** Shows the counters from the first scrape. An alert cannot see the increase in a series that starts at 1. */
+export const failureCounters = {
+  refresh(service: Service): Promise<void> {
+    countCapture(service, {}, 0);
+    for (const cause of ['request', 'release']) countRefund(service, { cause }, 0);
+    return Promise.resolve();
+  },
+};

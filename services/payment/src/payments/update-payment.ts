@@ -1,0 +1,30 @@
+import { paymentEvents } from '@tiffin/contracts';
+import { type OutsideCall, outsideCall, reply, type Timer, timer, type Tx } from '@tiffin/kit';
+import { type Call, type CallResult, idempotencyKeyOf } from '../rules/call.ts';
+import { decide } from '../rules/decide.ts';
+import { newPayment } from '../rules/payment.ts';
+import type { Input } from '../rules/record.ts';
+import { reportFailures } from './failures.ts';
+import { makeCall } from './make-call.ts';
+import { findPayment, savePayment } from './payment-table.ts';
+
+/** Gives the input to the rules, and stores all that they decide. The transaction must hold the order's key. */
+export async function updatePayment(tx: Tx, orderId: string, input: Input): Promise<void> {
+  const before = (await findPayment(tx, orderId)) ?? newPayment(orderId);
+  const { payment, replies, events, call, recheckAt } = decide(before, input, tx.now.getTime());
+  await savePayment(tx, payment);
+  for (const { type, data } of events) tx.publish<unknown>(paymentEvents[type], data);
+  for (const { to, refusal } of replies) reply(tx, to, refusal);
+  if (call) processorCall.request(tx, orderId, call, idempotencyKeyOf(call));
+  if (recheckAt !== undefined) recheckTimer.set(tx, orderId, new Date(recheckAt));
+  reportFailures(tx, before, payment);
+}
+
+export const processorCall: OutsideCall<Call, CallResult> = outsideCall('card-processor', {
+  perform: makeCall,
+  record: (tx, { orderId }, result) => updatePayment(tx, orderId, { type: 'result', result }),
+});
+
+export const recheckTimer: Timer = timer('recheck-payment', (tx, orderId) =>
+  updatePayment(tx, orderId, { type: 'recheck' }),
+);

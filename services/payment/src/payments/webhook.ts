@@ -1,0 +1,49 @@
+import { orderId } from '@tiffin/contracts';
+import { type Job, Problem, route, type RouteRequest, type Tx } from '@tiffin/kit';
+import type { Hint } from '../processor/card-processor.ts';
+import { webhookSecret } from '../processor/settings.ts';
+import { InvalidWebhook, readWebhook } from '../processor/stripe-webhook.ts';
+import { findPayment } from './payment-table.ts';
+import { updatePayment } from './update-payment.ts';
+
+export const webhookRoute = route({
+  method: 'POST',
+  path: '/api/payments/webhook',
+  summary: 'Receive an event that Stripe has signed',
+  signed: true,
+  async handle(request) {
+    const hint = hintIn(request);
+    if (!hint || !orderId.safeParse(hint.orderId).success) return;
+    const key = hint.orderId.toLowerCase();
+    await request.db.transact(key, (tx) => takeHint(tx, key, hint), request.trace);
+  },
+});
+
+function hintIn(request: RouteRequest): Hint | undefined {
+  const secret = webhookSecret(request);
+  if (!secret) throw new Problem(400, 'webhooks_off', 'TIFFIN_STRIPE_WEBHOOK_SECRET is not set.');
+  try {
+    return readWebhook(request.body as Buffer, request.http.request.get('stripe-signature') ?? '', secret);
+  } catch (error) {
+    throw error instanceof InvalidWebhook ? new Problem(400, 'invalid_signature', error.message) : error;
+  }
+}
+
+async function takeHint(tx: Tx, order: string, { eventId, objectId, status }: Hint): Promise<void> {
+  // Another installation may share the Stripe account.
+  if (!(await findPayment(tx, order))) return;
+  const isNew = await tx.run`insert into webhook_events (id) values (${eventId}) on conflict do nothing`;
+  if (isNew) await updatePayment(tx, order, { type: 'hint', objectId, status });
+}
+
+/** Stripe repeats an event for three days. One that comes back after it is forgotten costs only a look-up. */
+export const pruneWebhookEvents: Job = {
+  name: 'prune-webhook-events',
+  everyMs: 60 * 60 * 1000,
+  async run({ db }) {
+    const pruned = await db.run`
+      delete from webhook_events where id in (
+        select id from webhook_events where received_at < now() - interval '4 days' limit 5000 for update skip locked)`;
+    return pruned > 0;
+  },
+};

@@ -1,0 +1,84 @@
+/** Where a payment intent stands. `declined` and `canceled` hold nothing; only `captured` has moved money. */
+export type IntentStatus =
+  'unconfirmed' | 'needs_action' | 'processing' | 'held' | 'captured' | 'declined' | 'canceled';
+
+export type DeclineReason =
+  | 'card_declined'
+  | 'insufficient_funds'
+  | 'expired_card'
+  | 'authentication_failed'
+  | 'invalid_payment_method'
+  | 'amount_not_chargeable'
+  | 'processor_refused';
+
+export interface Intent {
+  kind: 'intent';
+  id: string;
+  status: IntentStatus;
+  captured: number;
+  /** The processor's own ID for the card, which can be authorized again. */
+  paymentMethod: string | null;
+  /** Present while the cardholder has to act. */
+  clientSecret?: string;
+  declineReason?: DeclineReason;
+}
+
+export interface CardRefund {
+  kind: 'refund';
+  id: string;
+  status: 'pending' | 'succeeded' | 'failed';
+  failure?: string;
+}
+
+/** The processor said no, did nothing, and would say no again. */
+export interface Refusal {
+  kind: 'refusal';
+  reason: DeclineReason;
+  /** The processor's error code, for operators. */
+  code: string;
+}
+
+/** What makes a write safe to repeat. */
+export interface Attempt {
+  key: string;
+  /** When the write was first wanted, in epoch milliseconds. */
+  since: number;
+}
+
+export interface NewIntent {
+  orderId: string;
+  revision: number;
+  customer: string;
+  paymentMethod: string;
+  amount: number;
+}
+
+export interface NewRefund {
+  orderId: string;
+  intentId: string;
+  amount: number;
+}
+
+/** A webhook's claim that an object changed. It may be stale or repeated, so it only ever prompts a look-up. */
+export interface Hint {
+  eventId: string;
+  orderId: string;
+  objectId: string;
+  status: IntentStatus | CardRefund['status'];
+}
+
+/**
+ * Every method either returns a known outcome or throws. After a throw the outcome is unknown, and the same call,
+ * with the same `Attempt`, may be made again at any later time without taking effect twice.
+ */
+export interface CardProcessor {
+  createCustomer(consumerId: string): Promise<string>;
+  /** Creates the intent unconfirmed: nothing is held until `confirm`. */
+  createIntent(intent: NewIntent, attempt: Attempt): Promise<Intent | Refusal>;
+  confirm(intentId: string, attempt: Attempt): Promise<Intent | Refusal>;
+  capture(intentId: string, amount: number, attempt: Attempt): Promise<Intent | Refusal>;
+  cancel(intentId: string): Promise<Intent>;
+  refund(refund: NewRefund, attempt: Attempt): Promise<CardRefund | Refusal>;
+  lookUpIntent(intentId: string): Promise<Intent>;
+  lookUpRefund(refundId: string): Promise<CardRefund>;
+}

@@ -1,0 +1,65 @@
+import type { Stripe } from '@tiffin/stripe';
+import type { CardRefund, DeclineReason, Intent, IntentStatus, Refusal } from './card-processor.ts';
+
+const INTENT_STATUSES: Record<string, IntentStatus> = {
+  requires_confirmation: 'unconfirmed',
+  requires_action: 'needs_action',
+  processing: 'processing',
+  requires_capture: 'held',
+  succeeded: 'captured',
+  // Tiffin creates every intent with a payment method, so one that lacks it has failed an attempt.
+  requires_payment_method: 'declined',
+  canceled: 'canceled',
+};
+
+const REFUND_STATUSES: Record<string, CardRefund['status']> = {
+  pending: 'pending',
+  requires_action: 'pending',
+  succeeded: 'succeeded',
+  failed: 'failed',
+  canceled: 'failed',
+};
+
+export function toIntent(intent: Stripe.PaymentIntent): Intent {
+  const status = INTENT_STATUSES[intent.status];
+  if (!status) throw new Error(`PaymentIntent ${intent.id} has the unknown status ${intent.status}`);
+  const method = intent.payment_method;
+  return {
+    kind: 'intent',
+    id: intent.id,
+    status,
+    captured: intent.amount_received,
+    paymentMethod: typeof method === 'string' ? method : (method?.id ?? null),
+    ...(status === 'needs_action' && intent.client_secret !== null && { clientSecret: intent.client_secret }),
+    ...(status === 'declined' && { declineReason: declineReason(intent.last_payment_error ?? {}) }),
+  };
+}
+
+export function toRefund(refund: Stripe.Refund): CardRefund {
+  const status = REFUND_STATUSES[refund.status ?? ''];
+  if (!status) throw new Error(`Refund ${refund.id} has the unknown status ${refund.status}`);
+  const failure = refund.failure_reason ?? 'unknown';
+  return { kind: 'refund', id: refund.id, status, ...(status === 'failed' && { failure }) };
+}
+
+export function toRefusal(error: Stripe.errors.StripeError): Refusal {
+  return { kind: 'refusal', reason: refusalReason(error), code: error.code ?? 'invalid_request' };
+}
+
+function refusalReason(error: Stripe.errors.StripeError): DeclineReason {
+  if (error.rawType === 'card_error') return declineReason(error);
+  if (error.code === 'amount_too_small' || error.code === 'amount_too_large') return 'amount_not_chargeable';
+  // The error for a payment method that is used up has neither a code nor a param.
+  if (error.param === 'payment_method' || /payment ?method/i.test(error.message)) return 'invalid_payment_method';
+  return 'processor_refused';
+}
+
+/** Other codes, such as `stolen_card`, are not for the cardholder's eyes. */
+function declineReason(error: { code?: string; decline_code?: string }): DeclineReason {
+  const code = error.decline_code || error.code;
+  if (code === 'insufficient_funds' || code === 'expired_card') return code;
+  if (code === 'payment_intent_authentication_failure' || code === 'authentication_required') {
+    return 'authentication_failed';
+  }
+  return 'card_declined';
+}

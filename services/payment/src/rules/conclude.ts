@@ -1,0 +1,82 @@
+import { type Authorization, type AuthorizationRefusal, isUndecided } from './authorization.ts';
+import { authorizationOf, inForce, isBeingRevised, isCleared, type Payment, unrefunded } from './payment.ts';
+import type { Refund } from './refund.ts';
+
+/** Draws every conclusion from the draft's facts that needs no call. */
+export function conclude(draft: Payment, now: number): void {
+  for (const authorization of draft.authorizations) concludeAuthorization(draft, authorization, now);
+  concludeCapture(draft);
+  for (const refund of draft.refunds) concludeRefund(draft, refund);
+}
+
+/** The card to authorize. The checkout's ID may be good for one use, so revisions take the one that the processor saved. */
+export function cardFor(payment: Payment): string | undefined {
+  const saved = payment.authorizations.find(({ verdict, intent }) => verdict === 'approved' && intent);
+  return saved?.intent?.paymentMethod ?? payment.paymentMethod;
+}
+
+/** Whether the authorization has been asked for, and a revision's checkout has been approved. */
+export function mayProceed(payment: Payment, { revision, amount }: Authorization): boolean {
+  return amount !== undefined && (revision === 0 || authorizationOf(payment, 0)?.verdict === 'approved');
+}
+
+function concludeAuthorization(draft: Payment, authorization: Authorization, now: number): void {
+  if (authorization.verdict !== 'pending') return;
+  if (now >= (authorization.deadline ?? Infinity)) {
+    authorization.verdict = 'abandoned';
+    return;
+  }
+  authorization.refusal ??= reasonToRefuse(draft, authorization);
+  if (!isUndecided(authorization)) {
+    if (isCleared(draft, authorization)) authorization.verdict = 'refused';
+  } else if (mayProceed(draft, authorization)) {
+    const status = authorization.intent?.status;
+    if (authorization.amount === 0 || status === 'held' || status === 'captured') authorization.verdict = 'approved';
+  }
+}
+
+function reasonToRefuse(payment: Payment, authorization: Authorization): AuthorizationRefusal | undefined {
+  const { intent, amount } = authorization;
+  if (intent?.status === 'declined') return intent.declineReason ?? 'card_declined';
+  const captureBegun = payment.capture !== undefined && payment.capture !== 'wanted';
+  if (payment.released || captureBegun || checkoutFailed(payment)) return 'payment_closed';
+  if (intent?.status === 'canceled') return 'processor_refused';
+  if (amount !== 0 && mayProceed(payment, authorization) && !cardFor(payment)) return 'invalid_payment_method';
+  return undefined;
+}
+
+function checkoutFailed(payment: Payment): boolean {
+  const verdict = authorizationOf(payment, 0)?.verdict;
+  return verdict === 'refused' || verdict === 'abandoned';
+}
+
+function concludeCapture(draft: Payment): void {
+  if (draft.capture !== 'wanted' && draft.capture !== 'sent') return;
+  const authorization = inForce(draft);
+  const status = authorization?.intent?.status;
+  if (draft.capture === 'sent' && status === 'captured') draft.capture = 'done';
+  else if (draft.released || isBeingRevised(draft)) return;
+  else if (authorization?.amount === 0 || status === 'captured') draft.capture = 'done';
+  else {
+    if (status === 'canceled') draft.captureFailure ??= 'hold_expired';
+    if (checkoutFailed(draft)) draft.captureFailure ??= 'not_authorized';
+    if (draft.captureFailure) draft.capture = 'failed';
+  }
+}
+
+function concludeRefund(draft: Payment, refund: Refund): void {
+  // While a call is under way, what has been captured and refunded is not known.
+  if (refund.status !== 'wanted' || draft.call) return;
+  const authorization = inForce(draft);
+  if (draft.capture === 'done' && authorization) {
+    if (refund.amount === 0) refund.status = 'succeeded';
+    else if (refund.amount > unrefunded(draft, authorization)) fail(refund, 'exceeds_capture');
+  } else if (draft.capture === 'failed' || draft.released || checkoutFailed(draft)) {
+    fail(refund, 'not_captured');
+  }
+}
+
+function fail(refund: Refund, failure: string): void {
+  refund.status = 'failed';
+  refund.failure = failure;
+}

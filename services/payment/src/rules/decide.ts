@@ -1,0 +1,40 @@
+import { answerWaiters, type Reply } from './answer.ts';
+import { isWaitingOnCardholderOrBank } from './authorization.ts';
+import type { Call } from './call.ts';
+import { conclude } from './conclude.ts';
+import { eventsSince, type PaymentEvent } from './events.ts';
+import { nextCall } from './next-call.ts';
+import { draftOf, type Payment } from './payment.ts';
+import { type Input, record } from './record.ts';
+
+/** Webhooks usually come first. These bound the delay when one is lost. */
+const RECHECK_INTENT_MS = 10_000;
+const RECHECK_REFUND_MS = 60 * 60 * 1000;
+
+export interface Decision {
+  readonly payment: Payment;
+  readonly replies: readonly Reply[];
+  readonly events: readonly PaymentEvent[];
+  /** A new call to make. Its outcome comes back as a `result` input, and until then there is no other. */
+  readonly call?: Call;
+  /** When to give a `recheck` input, in epoch milliseconds. */
+  readonly recheckAt?: number;
+}
+
+/** All of payment's rules: a pure function, which leaves `before` as it was. */
+export function decide(before: Payment, input: Input, now: number): Decision {
+  const payment = draftOf(before);
+  record(payment, input);
+  conclude(payment, now);
+  const call = payment.call ? undefined : nextCall(payment);
+  payment.call ??= call;
+  const replies = answerWaiters(payment);
+  const events = eventsSince(before, payment, now);
+  return { payment, replies, events, call, recheckAt: recheckAt(payment, now) };
+}
+
+function recheckAt({ call, authorizations, refunds }: Payment, now: number): number | undefined {
+  if (call) return undefined;
+  if (authorizations.some(isWaitingOnCardholderOrBank)) return now + RECHECK_INTENT_MS;
+  return refunds.some(({ status }) => status === 'pending') ? now + RECHECK_REFUND_MS : undefined;
+}

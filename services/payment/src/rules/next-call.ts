@@ -1,0 +1,93 @@
+import { isOpen, isUndecided } from './authorization.ts';
+import type { Call } from './call.ts';
+import { cardFor, mayProceed } from './conclude.ts';
+import {
+  authorizationOf,
+  inForce,
+  isBeingRevised,
+  isUnwanted,
+  owedBack,
+  type Payment,
+  releaseRefunds,
+} from './payment.ts';
+import type { Refund } from './refund.ts';
+
+/** Chooses the one call to make next, and marks in the draft that it has been asked for. */
+export function nextCall(draft: Payment): Call | undefined {
+  return cancel(draft) ?? lookUp(draft) ?? authorize(draft) ?? capture(draft) ?? refund(draft) ?? giveBack(draft);
+}
+
+/**
+ * What to do about a call that was asked for earlier and has no known outcome. One that would hold or charge money
+ * that is no longer wanted is not sent again: looking its intent up settles it, and a cancel then shuts out any copy
+ * that is still on its way.
+ */
+export function settle(payment: Payment, call: Call): Call {
+  if (call.type !== 'confirm' && call.type !== 'capture') return call;
+  const { orderId, revision, intentId } = call;
+  const authorization = authorizationOf(payment, revision);
+  const wanted = authorization && !isUnwanted(payment, authorization);
+  return wanted ? call : { type: 'lookUpIntent', orderId, revision, intentId };
+}
+
+function cancel(draft: Payment): Call | undefined {
+  const unwanted = draft.authorizations.find((it) => isOpen(it) && isUnwanted(draft, it));
+  if (!unwanted?.intent) return undefined;
+  unwanted.stale = undefined;
+  return { type: 'cancel', orderId: draft.orderId, revision: unwanted.revision, intentId: unwanted.intent.id };
+}
+
+function lookUp({ orderId, authorizations, refunds }: Payment): Call | undefined {
+  const authorization = authorizations.find(({ stale }) => stale);
+  if (authorization?.intent) {
+    authorization.stale = undefined;
+    return { type: 'lookUpIntent', orderId, revision: authorization.revision, intentId: authorization.intent.id };
+  }
+  const refund = refunds.find(({ stale, status }) => stale && status !== 'failed');
+  if (!refund?.processorId) return undefined;
+  refund.stale = undefined;
+  return { type: 'lookUpRefund', orderId, refundId: refund.id, processorId: refund.processorId };
+}
+
+function authorize(draft: Payment): Call | undefined {
+  const { orderId, consumerId } = draft;
+  const authorization = draft.authorizations.find((it) => isUndecided(it) && mayProceed(draft, it) && !it.confirmed);
+  const paymentMethod = cardFor(draft);
+  if (!authorization?.amount || !consumerId || !paymentMethod) return undefined;
+  const { revision, amount, intent } = authorization;
+  if (!intent) return { type: 'createIntent', orderId, revision, consumerId, paymentMethod, amount };
+  authorization.confirmed = true;
+  return { type: 'confirm', orderId, revision, intentId: intent.id };
+}
+
+function capture(draft: Payment): Call | undefined {
+  if (draft.capture !== 'wanted' || draft.released || isBeingRevised(draft)) return undefined;
+  const authorization = inForce(draft);
+  if (!authorization?.amount || authorization.intent?.status !== 'held') return undefined;
+  draft.capture = 'sent';
+  const { revision, amount, intent } = authorization;
+  return { type: 'capture', orderId: draft.orderId, revision, intentId: intent.id, amount };
+}
+
+function refund(draft: Payment): Call | undefined {
+  const wanted = draft.refunds.find(({ status }) => status === 'wanted');
+  const authorization = inForce(draft);
+  if (!wanted || draft.capture !== 'done' || !authorization?.intent) return undefined;
+  return send(draft, wanted, authorization.revision, authorization.intent.id);
+}
+
+function giveBack(draft: Payment): Call | undefined {
+  const authorization = draft.authorizations.find((it) => owedBack(draft, it) > 0);
+  if (!authorization?.intent) return undefined;
+  const { revision, intent } = authorization;
+  const id = `release-${revision}-${releaseRefunds(draft, authorization).length + 1}`;
+  const rest: Refund = { id, cause: 'release', amount: owedBack(draft, authorization), status: 'wanted' };
+  draft.refunds.push(rest);
+  return send(draft, rest, revision, intent.id);
+}
+
+function send({ orderId }: Payment, refund: Refund, revision: number, intentId: string): Call {
+  refund.status = 'sent';
+  refund.revision = revision;
+  return { type: 'refund', orderId, refundId: refund.id, intentId, amount: refund.amount };
+}

@@ -1,0 +1,86 @@
+import type { ReplyTo } from '@tiffin/kit';
+import { type Authorization, isUndecided, mayHold } from './authorization.ts';
+import type { Call } from './call.ts';
+import { drawsOnCapture, type Refund, sumOf } from './refund.ts';
+
+/** A command that has not been answered yet. */
+export type Waiter = { readonly replyTo: ReplyTo } & (
+  { readonly type: 'authorize' | 'abort' | 'adopt'; readonly revision: number } | { readonly type: 'release' }
+);
+
+/** What is wanted for one order, in whatever order that became known, and what the processor is known to have done. */
+export interface Payment {
+  readonly orderId: string;
+  /** The number of `PaymentChanged` events so far. */
+  version: number;
+  consumerId?: string;
+  /** As the checkout named it. */
+  paymentMethod?: string;
+  /** In order of revision. */
+  authorizations: Authorization[];
+  capture?: 'wanted' | 'sent' | 'done' | 'failed';
+  captureFailure?: string;
+  released?: true;
+  refunds: Refund[];
+  waiters: Waiter[];
+  /** The one call whose outcome is not known yet. */
+  call?: Call;
+}
+
+export function newPayment(orderId: string): Payment {
+  return { orderId, version: 0, authorizations: [], refunds: [], waiters: [] };
+}
+
+/** A copy that the rules may change. Intents, waiters and calls are only ever replaced, so it shares those. */
+export function draftOf(payment: Payment): Payment {
+  return {
+    ...payment,
+    authorizations: payment.authorizations.map((authorization) => ({ ...authorization })),
+    refunds: payment.refunds.map((refund) => ({ ...refund })),
+    waiters: [...payment.waiters],
+  };
+}
+
+export function authorizationOf(payment: Payment, revision: number): Authorization | undefined {
+  return payment.authorizations.find((authorization) => authorization.revision === revision);
+}
+
+/** The one to capture: the checkout's, or the latest revision that was approved and adopted. */
+export function inForce(payment: Payment): Authorization | undefined {
+  return payment.authorizations.findLast((it) => it.verdict === 'approved' && (it.revision === 0 || it.adopted));
+}
+
+/** Whether a later revision may yet replace the one in force. A capture waits for that, or it would take the old total. */
+export function isBeingRevised(payment: Payment): boolean {
+  const revision = inForce(payment)?.revision ?? -1;
+  return payment.authorizations.some((it) => it.revision > revision && (isUndecided(it) || it.verdict === 'approved'));
+}
+
+/** Whether whatever this authorization holds or has charged should go back to the cardholder. */
+export function isUnwanted(payment: Payment, authorization: Authorization): boolean {
+  if (payment.released) return true;
+  if (authorization.verdict !== 'approved') return !isUndecided(authorization);
+  return payment.capture === 'failed' || authorization.revision < (inForce(payment)?.revision ?? 0);
+}
+
+export function unrefunded(payment: Payment, { revision, intent }: Authorization): number {
+  const refunds = payment.refunds.filter((refund) => refund.revision === revision && drawsOnCapture(refund));
+  return (intent?.captured ?? 0) - sumOf(refunds);
+}
+
+/** What a release has yet to send back. After one such refund has failed, another would too: that takes an operator. */
+export function owedBack(payment: Payment, authorization: Authorization): number {
+  const givenUp = releaseRefunds(payment, authorization).some(({ status }) => status === 'failed');
+  return givenUp || !isUnwanted(payment, authorization) ? 0 : unrefunded(payment, authorization);
+}
+
+export function releaseRefunds(payment: Payment, { revision }: Authorization): Refund[] {
+  return payment.refunds.filter((refund) => refund.cause === 'release' && refund.revision === revision);
+}
+
+/** Whether an unwanted authorization holds nothing, never can, and has had its refund answered. */
+export function isCleared(payment: Payment, authorization: Authorization): boolean {
+  const { revision } = authorization;
+  const refunding = payment.refunds.some((refund) => refund.revision === revision && refund.status === 'sent');
+  return !mayHold(authorization) && !refunding && owedBack(payment, authorization) === 0;
+}
