@@ -21,7 +21,7 @@ export function mayProceed(payment: Payment, { revision, amount }: Authorization
 }
 
 function concludeAuthorization(draft: Payment, authorization: Authorization, now: number): void {
-  if (authorization.verdict !== 'pending') return;
+  if (authorization.verdict !== 'pending' || authorization.amount === undefined) return;
   if (now >= (authorization.deadline ?? Infinity)) {
     authorization.verdict = 'abandoned';
     return;

@@ -1,0 +1,297 @@
+import type { ReplyTo } from '@tiffin/kit';
+import type { CardRefund, Intent, IntentStatus } from '../processor/card-processor.ts';
+import type { CallResult } from './call.ts';
+import { decide, type Decision } from './decide.ts';
+import { settle } from './next-call.ts';
+import { newPayment, type Payment } from './payment.ts';
+import type { Input } from './record.ts';
+import { cardActionOf, summaryOf } from './summary.ts';
+
+const DEADLINE = 1000;
+
+const to = (step: string): ReplyTo => ({ service: 'order', key: 'o', sagaId: 's', step, action: 'run' });
+const authorize = (revision = 0, total = 1000, more: object = {}): Input => ({
+  type: 'authorize',
+  revision,
+  total,
+  consumerId: 'c',
+  paymentMethod: 'pm_new',
+  deadline: DEADLINE,
+  replyTo: to('authorize'),
+  ...more,
+});
+const abort = (revision = 0): Input => ({ type: 'abort', revision, replyTo: to('abort') });
+const adopt = (revision: number): Input => ({ type: 'adopt', revision, replyTo: to('adopt') });
+const release: Input = { type: 'release', replyTo: to('release') };
+const accept: Input = { type: 'capture' };
+const refund = (refundId: string, amount: number): Input => ({ type: 'refund', refundId, amount });
+const hint = (objectId: string, status: IntentStatus | CardRefund['status']): Input => ({
+  type: 'hint',
+  objectId,
+  status,
+});
+const result = (value: CallResult): Input => ({ type: 'result', result: value });
+const intent = (status: IntentStatus, more: Partial<Intent> = {}): Input =>
+  result({ kind: 'intent', id: 'pi_0', status, captured: 0, paymentMethod: 'pm_saved', ...more });
+const refundIs = (status: CardRefund['status']): Input => result({ kind: 'refund', id: 're_1', status });
+
+const confirming = [authorize(), intent('unconfirmed')];
+const challenged = [...confirming, intent('needs_action', { clientSecret: 'secret' })];
+const held = [...confirming, intent('held')];
+const captured = [...held, accept, intent('captured', { captured: 1000 })];
+const revising = [...held, authorize(1, 1500), intent('unconfirmed', { id: 'pi_1' })];
+const revised = [...revising, intent('held', { id: 'pi_1' })];
+
+function given(...inputs: Input[]): Payment {
+  return inputs.reduce((payment, input) => decide(payment, input, 0).payment, newPayment('o'));
+}
+
+/** The decision in brief. `PaymentChanged` is left out, since `state` shows the same. */
+function when(payment: Payment, input: Input, now = 0): object {
+  const decision: Decision = decide(payment, input, now);
+  return {
+    ...summaryOf(decision.payment),
+    call: decision.call,
+    replies: decision.replies.map((reply) => `${reply.to.step} ${reply.refusal ?? 'done'}`),
+    events: decision.events.filter(({ type }) => type !== 'PaymentChanged'),
+  };
+}
+
+describe('authorizing', () => {
+  test('creates the intent, confirms it by its stored ID, and only then answers', () => {
+    expect(when(given(), authorize())).toMatchObject({ state: 'PENDING', call: { type: 'createIntent' }, replies: [] });
+    expect(when(given(authorize()), intent('unconfirmed'))).toMatchObject({
+      call: { type: 'confirm', intentId: 'pi_0' },
+      replies: [],
+    });
+    expect(when(given(...confirming), intent('held'))).toMatchObject({
+      state: 'AUTHORIZED',
+      authorized: 1000,
+      replies: ['authorize done'],
+    });
+  });
+
+  test('a decline or an unusable card is a refusal with its reason', () => {
+    expect(when(given(...confirming), intent('declined', { declineReason: 'expired_card' }))).toMatchObject({
+      state: 'DECLINED',
+      call: undefined,
+      replies: ['authorize expired_card'],
+    });
+    const refusal = { call: undefined, replies: ['authorize invalid_payment_method'] };
+    const unknownCard = result({ kind: 'refusal', reason: 'invalid_payment_method', code: 'resource_missing' });
+    expect(when(given(authorize()), unknownCard)).toMatchObject(refusal);
+    expect(when(given(), authorize(0, 1000, { paymentMethod: undefined }))).toMatchObject(refusal);
+  });
+
+  test('a total of 0 is authorized, captured and released with no card and no call', () => {
+    const free = authorize(0, 0, { paymentMethod: undefined });
+    expect(when(given(), free)).toMatchObject({ state: 'AUTHORIZED', call: undefined, replies: ['authorize done'] });
+    expect(when(given(free), accept)).toMatchObject({
+      call: undefined,
+      events: [{ type: 'PaymentCaptured', data: { amount: 0 } }],
+    });
+    expect(when(given(free), release)).toMatchObject({ state: 'VOIDED', call: undefined, replies: ['release done'] });
+  });
+
+  test('PaymentChanged is published only on a change, with a growing version', () => {
+    expect(decide(given(authorize()), intent('unconfirmed'), 0).events).toEqual([]);
+    expect(decide(given(...confirming), intent('held'), 0).events).toMatchObject([{ data: { version: 2 } }]);
+  });
+});
+
+describe('3-D Secure', () => {
+  test('is announced without the secret, and finished by a webhook or a recheck', () => {
+    const { events, recheckAt } = decide(given(...confirming), challenged[2]!, 0);
+    expect(events).toEqual([{ type: 'CardActionRequired', data: { orderId: 'o', revision: 0 } }]);
+    expect(recheckAt).toBeDefined();
+    expect(cardActionOf(given(...challenged))).toEqual({ paymentIntentId: 'pi_0', clientSecret: 'secret' });
+    for (const prompt of [hint('pi_0', 'held'), { type: 'recheck' } as const]) {
+      expect(when(given(...challenged), prompt)).toMatchObject({ call: { type: 'lookUpIntent' }, replies: [] });
+      expect(when(given(...challenged, prompt), intent('held'))).toMatchObject({ replies: ['authorize done'] });
+    }
+  });
+
+  test('an approval after the deadline is voided, and never answered', () => {
+    expect(when(given(...challenged, hint('pi_0', 'held')), intent('held'), DEADLINE)).toMatchObject({
+      call: { type: 'cancel' },
+      replies: [],
+    });
+  });
+
+  test('a failure is answered once the client secret is of no more use', () => {
+    const failed = [
+      ...challenged,
+      hint('pi_0', 'declined'),
+      intent('declined', { declineReason: 'authentication_failed' }),
+    ];
+    expect(given(...failed).call).toMatchObject({ type: 'cancel' });
+    expect(when(given(...failed), intent('canceled'))).toMatchObject({
+      state: 'DECLINED',
+      replies: ['authorize authentication_failed'],
+    });
+  });
+});
+
+describe('aborting', () => {
+  test('is refused once the authorization has been answered', () => {
+    expect(when(given(...held), abort())).toMatchObject({ call: undefined, replies: ['abort already_answered'] });
+  });
+
+  test('leaves a tombstone for an authorization that comes later', () => {
+    expect(when(given(), abort())).toMatchObject({ state: 'VOIDED', replies: ['abort done'] });
+    expect(when(given(abort()), authorize())).toMatchObject({ call: undefined, replies: [] });
+  });
+
+  test('does not wait for an intent that will never be confirmed', () => {
+    expect(when(given(authorize()), abort())).toMatchObject({ replies: ['abort done'] });
+    expect(when(given(authorize(), abort()), intent('unconfirmed'))).toMatchObject({ call: { type: 'cancel' } });
+  });
+
+  test('settles an unknown confirmation by looking it up, and voids what it finds', () => {
+    expect(when(given(...confirming), abort())).toMatchObject({ call: undefined, replies: [] });
+    const aborting = given(...confirming, abort());
+    expect(settle(aborting, aborting.call!)).toMatchObject({ type: 'lookUpIntent' });
+    expect(when(aborting, intent('held'))).toMatchObject({ call: { type: 'cancel' }, replies: [] });
+    expect(when(given(...confirming, abort(), intent('held')), intent('canceled'))).toMatchObject({
+      state: 'VOIDED',
+      replies: ['abort done'],
+    });
+  });
+});
+
+describe('releasing', () => {
+  test('before the authorization leaves no hold', () => {
+    expect(when(given(), release)).toMatchObject({ state: 'VOIDED', replies: ['release done'] });
+    expect(when(given(release), authorize())).toMatchObject({ call: undefined, replies: ['authorize payment_closed'] });
+  });
+
+  test('voids a hold, and bars its capture', () => {
+    expect(when(given(...held), release)).toMatchObject({ call: { type: 'cancel' }, replies: [] });
+    expect(when(given(...held, release, accept), intent('canceled'))).toMatchObject({
+      state: 'VOIDED',
+      call: undefined,
+      events: [],
+      replies: ['release done'],
+    });
+  });
+
+  test('refunds a capture that it raced with', () => {
+    const racing = given(...held, accept, release);
+    expect(settle(racing, racing.call!)).toMatchObject({ type: 'lookUpIntent' });
+    expect(when(racing, intent('captured', { captured: 1000 }))).toMatchObject({
+      state: 'REFUND_PENDING',
+      call: { type: 'refund', amount: 1000 },
+      replies: [],
+    });
+  });
+
+  test('refunds only what is left', () => {
+    const releasing = given(...captured, refund('a', 300), refundIs('succeeded'), release);
+    expect(releasing.call).toMatchObject({ type: 'refund', amount: 700 });
+    expect(when(releasing, refundIs('succeeded'))).toMatchObject({
+      state: 'REFUNDED',
+      refunded: 1000,
+      events: [],
+      replies: ['release done'],
+    });
+  });
+
+  test('does not repeat a refund that failed', () => {
+    expect(when(given(...captured, release), refundIs('failed'))).toMatchObject({
+      state: 'CAPTURED',
+      call: undefined,
+      replies: ['release done'],
+    });
+  });
+});
+
+describe('revising', () => {
+  test('authorizes the saved card, and voids the old hold only on adoption', () => {
+    expect(when(given(...held), authorize(1, 1500))).toMatchObject({ call: { paymentMethod: 'pm_saved' } });
+    expect(when(given(...revised), adopt(1))).toMatchObject({
+      authorized: 1500,
+      call: { type: 'cancel', intentId: 'pi_0' },
+      replies: [],
+    });
+    expect(when(given(...revised, adopt(1)), intent('canceled'))).toMatchObject({
+      state: 'AUTHORIZED',
+      replies: ['adopt done'],
+    });
+  });
+
+  test('a declined increase leaves the old hold', () => {
+    expect(when(given(...revising), intent('declined', { id: 'pi_1' }))).toMatchObject({
+      state: 'AUTHORIZED',
+      authorized: 1000,
+      call: undefined,
+      replies: ['authorize card_declined'],
+    });
+  });
+
+  test('an acceptance that overtakes the adoption captures the new total', () => {
+    expect(when(given(...revised), accept)).toMatchObject({ call: undefined });
+    expect(when(given(...revised, accept, adopt(1)), intent('canceled'))).toMatchObject({
+      call: { type: 'capture', intentId: 'pi_1', amount: 1500 },
+    });
+  });
+});
+
+describe('capturing', () => {
+  test('waits for an authorization that it overtook, and happens once', () => {
+    expect(when(given(accept, ...confirming), intent('held'))).toMatchObject({ call: { type: 'capture' } });
+    expect(when(given(...captured), accept)).toMatchObject({ state: 'CAPTURED', call: undefined, events: [] });
+  });
+
+  test('an expired hold fails for good', () => {
+    expect(when(given(...held, accept), intent('canceled'))).toMatchObject({
+      state: 'VOIDED',
+      call: undefined,
+      events: [{ type: 'CaptureFailed', data: { reason: 'hold_expired' } }],
+    });
+  });
+});
+
+describe('refunding', () => {
+  test('waits for a capture that it overtook', () => {
+    expect(when(given(...held, refund('a', 300), accept), intent('captured', { captured: 1000 }))).toMatchObject({
+      call: { type: 'refund', amount: 300 },
+    });
+  });
+
+  test('is not repeated, and never exceeds the capture', () => {
+    const refunded = given(...captured, refund('a', 600), refundIs('succeeded'));
+    expect(when(refunded, refund('a', 600))).toMatchObject({ state: 'CAPTURED', call: undefined, events: [] });
+    expect(when(refunded, refund('b', 401))).toMatchObject({
+      call: undefined,
+      events: [{ type: 'CardRefundFailed', data: { refundId: 'b', reason: 'exceeds_capture' } }],
+    });
+  });
+
+  test('a pending refund counts once it succeeds', () => {
+    const sent = [...captured, refund('a', 1000)];
+    expect(when(given(...sent), refundIs('pending'))).toMatchObject({
+      state: 'REFUND_PENDING',
+      refunded: 0,
+      events: [],
+    });
+    expect(when(given(...sent, refundIs('pending'), hint('re_1', 'succeeded')), refundIs('succeeded'))).toMatchObject({
+      state: 'REFUNDED',
+      events: [{ type: 'CardRefunded' }],
+    });
+  });
+
+  test('a later failure is noticed, even if its webhook overtakes the answer', () => {
+    const overtaken = given(...captured, refund('a', 1000), hint('re_1', 'failed'), refundIs('succeeded'));
+    expect(overtaken.call).toMatchObject({ type: 'lookUpRefund' });
+    expect(when(overtaken, refundIs('failed'))).toMatchObject({
+      state: 'CAPTURED',
+      refunded: 0,
+      events: [{ type: 'CardRefundFailed' }],
+    });
+  });
+});
+
+test('a webhook changes nothing by itself, and costs no call if it says what is known', () => {
+  expect(when(given(...held), hint('pi_0', 'canceled'))).toMatchObject({ state: 'AUTHORIZED', events: [] });
+  expect(when(given(...held), hint('pi_0', 'held'))).toMatchObject({ call: undefined });
+});

@@ -1,0 +1,230 @@
+import type { ReplyTo } from '@tiffin/kit';
+import fc from 'fast-check';
+import type { CardRefund, Intent } from '../processor/card-processor.ts';
+import { type Call, type CallResult, idempotencyKeyOf } from './call.ts';
+import { decide } from './decide.ts';
+import type { PaymentEvent } from './events.ts';
+import { settle } from './next-call.ts';
+import { newPayment, type Payment } from './payment.ts';
+import type { Input } from './record.ts';
+import { summaryOf } from './summary.ts';
+
+const DEADLINE = 1000;
+
+interface Cards {
+  totals: number[];
+  confirmations: ('held' | 'declined' | 'needs_action')[];
+  refunds: 'succeeded' | 'pending';
+}
+
+/** A processor with one state machine per intent. It does not guard refunds, so that only the rules can. */
+class Processor {
+  readonly intents = new Map<string, Intent>();
+  readonly refunds = new Map<string, CardRefund & { amount: number }>();
+  readonly #answers = new Map<string, CallResult>();
+  readonly #cards: Cards;
+
+  constructor(cards: Cards) {
+    this.#cards = cards;
+  }
+
+  perform(call: Call): CallResult {
+    if (call.type === 'lookUpIntent') return { ...this.intents.get(call.intentId)! };
+    if (call.type === 'lookUpRefund') return { ...this.refunds.get(call.processorId)! };
+    const key = idempotencyKeyOf(call);
+    const answer = this.#answers.get(key) ?? { ...this.#write(call) };
+    if (call.type !== 'cancel') this.#answers.set(key, answer);
+    return answer;
+  }
+
+  get captured(): number {
+    return [...this.intents.values()].reduce((sum, intent) => sum + intent.captured, 0);
+  }
+
+  refunded(...statuses: CardRefund['status'][]): number {
+    return [...this.refunds.values()].reduce((sum, it) => sum + (statuses.includes(it.status) ? it.amount : 0), 0);
+  }
+
+  live(revision?: number): Intent[] {
+    return [...this.intents.values()].filter(
+      ({ id, status }) => ['held', 'needs_action'].includes(status) && id === `pi_${revision ?? id.slice(3)}`,
+    );
+  }
+
+  #write(call: Exclude<Call, { type: 'lookUpRefund' }>): CallResult {
+    if (call.type === 'refund') {
+      const id = `re_${this.refunds.size}`;
+      return this.refunds.set(id, { kind: 'refund', id, status: this.#cards.refunds, amount: call.amount }).get(id)!;
+    }
+    if (call.type === 'createIntent') {
+      const id = `pi_${call.revision}`;
+      return this.intents
+        .set(id, { kind: 'intent', id, status: 'unconfirmed', captured: 0, paymentMethod: 'pm' })
+        .get(id)!;
+    }
+    const intent = this.intents.get(call.intentId)!;
+    if (call.type === 'confirm' && intent.status === 'unconfirmed') {
+      intent.status = this.#cards.confirmations[call.revision]!;
+    }
+    if (call.type === 'capture' && intent.status === 'held') {
+      Object.assign(intent, { status: 'captured', captured: call.amount });
+    }
+    if (call.type === 'cancel' && intent.status !== 'captured') intent.status = 'canceled';
+    return intent;
+  }
+}
+
+const to = (step: string): ReplyTo => ({ service: 'order', key: 'o', sagaId: 's', step, action: 'run' });
+
+function check(holds: boolean, claim: string): void {
+  if (!holds) throw new Error(`Not true: ${claim}`);
+}
+
+class Run {
+  payment: Payment = newPayment('o');
+  now = 0;
+  refundFailed = false;
+  readonly processor: Processor;
+  readonly events: PaymentEvent[] = [];
+  readonly replies = new Map<string, string>();
+  /** Requests that timed out, and may still reach the processor. */
+  readonly strays: Call[] = [];
+  readonly webhooks: Input[] = [];
+  readonly #asked = new Set<string>();
+  readonly #cards: Cards;
+  #captures = 0;
+
+  constructor(cards: Cards) {
+    this.#cards = cards;
+    this.processor = new Processor(cards);
+  }
+
+  ask(type: 'authorize' | 'abort' | 'adopt' | 'release', revision = 0): void {
+    const step = `${type} ${revision}`;
+    if (this.#asked.has(step)) return;
+    this.#asked.add(step);
+    const card = { consumerId: 'c', paymentMethod: 'pm', total: this.#cards.totals[revision]!, deadline: DEADLINE };
+    this.give({ type, revision, replyTo: to(step), ...card });
+  }
+
+  give(input: Input): void {
+    const before = this.payment;
+    const frozen = JSON.stringify(before);
+    const { payment, call, replies, events } = decide(before, input, this.now);
+    check(JSON.stringify(before) === frozen, 'the rules leave their input alone');
+    this.payment = JSON.parse(JSON.stringify(payment)) as Payment;
+    this.events.push(...events);
+
+    check(!call || !before.call || input.type === 'result', 'one call at a time');
+    check(!payment.released || !['capture', 'confirm'].includes(call?.type ?? ''), 'nothing is taken after a release');
+    if (call?.type === 'capture') check(++this.#captures === 1, 'there is one capture');
+    for (const {
+      to: { step },
+      refusal,
+    } of replies) {
+      check(!this.replies.has(step), 'a command has one reply');
+      this.replies.set(step, refusal ?? 'done');
+    }
+  }
+
+  /** The pending call reaches the processor. Its answer may be lost. */
+  call(answered: boolean): void {
+    if (!this.payment.call) return;
+    const result = this.processor.perform(settle(this.payment, this.payment.call));
+    if (answered) this.give({ type: 'result', result });
+  }
+
+  /** The cardholder or the bank changes an object, and a webhook sets out. */
+  change<T extends Intent | CardRefund>(object: T | undefined, from: T['status'][], status: T['status']): void {
+    if (!object || !from.includes(object.status)) return;
+    object.status = status;
+    this.refundFailed ||= status === 'failed';
+    this.webhooks.push({ type: 'hint', objectId: object.id, status });
+  }
+
+  checkAlways(): void {
+    const { processor, replies } = this;
+    check(processor.refunded('pending', 'succeeded') <= processor.captured, 'refunds stay within the capture');
+    check([...processor.intents.values()].filter((it) => it.captured > 0).length <= 1, 'one intent is captured');
+    if (replies.has('release 0')) {
+      check(processor.live().length === 0, 'no hold remains after a release');
+      const returned = processor.refunded('pending', 'succeeded') === processor.captured;
+      check(returned || this.refundFailed, 'no charge remains after a release');
+    }
+    for (const revision of [0, 1, 2]) {
+      const answer = replies.get(`authorize ${revision}`);
+      const aborted = replies.get(`abort ${revision}`);
+      if (aborted) check((aborted === 'done') === (answer === undefined), 'an authorization is answered or aborted');
+      if (aborted === 'done' || (answer ?? 'done') !== 'done') {
+        check(processor.live(revision).length === 0, 'a failed authorization holds nothing');
+      }
+    }
+  }
+
+  finish(): void {
+    for (const webhook of this.webhooks.splice(0)) this.give(webhook);
+    for (let calls = 0; this.payment.call; calls += 1) {
+      check(calls < 30, 'the calls come to an end');
+      this.call(true);
+    }
+    for (const stray of this.strays) this.processor.perform(stray);
+    this.checkAlways();
+  }
+}
+
+type Step = readonly [name: string, act: (run: Run, n: number) => unknown, weight: number];
+
+const steps: Step[] = [
+  ['answer', (run) => run.call(true), 14],
+  ['lose the answer', (run) => run.call(false), 2],
+  ['time out', (run) => run.payment.call && run.strays.push(settle(run.payment, run.payment.call)), 2],
+  ['a stray arrives', (run, n) => run.strays[n] && run.processor.perform(run.strays[n]), 2],
+  ['check out', (run) => run.ask('authorize'), 5],
+  ['authorize', (run, n) => run.ask('authorize', n), 2],
+  ['abort', (run, n) => run.ask('abort', n), 1],
+  ['adopt', (run, n) => run.ask('adopt', n), 3],
+  ['release', (run, n) => n === 0 && run.ask('release'), 2],
+  ['accept', (run) => run.give({ type: 'capture' }), 2],
+  ['refund', (run, n) => run.give({ type: 'refund', refundId: `r${n}`, amount: 300 * (n + 1) }), 2],
+  ['recheck', (run) => run.give({ type: 'recheck' }), 1],
+  ['pass the deadline', (run, n) => n === 0 && (run.now = DEADLINE), 1],
+  ['a webhook arrives', (run, n) => run.webhooks[n] && run.give(run.webhooks[n]), 2],
+  ['pass 3-D Secure', (run, n) => run.change(run.processor.intents.get(`pi_${n}`), ['needs_action'], 'held'), 2],
+  ['fail 3-D Secure', (run, n) => run.change(run.processor.intents.get(`pi_${n}`), ['needs_action'], 'declined'), 1],
+  ['expire', (run, n) => run.change(run.processor.intents.get(`pi_${n}`), ['held'], 'canceled'), 1],
+  ['settle', (run, n) => run.change(run.processor.refunds.get(`re_${n}`), ['pending'], 'succeeded'), 1],
+  ['bounce', (run, n) => run.change(run.processor.refunds.get(`re_${n}`), ['pending', 'succeeded'], 'failed'), 1],
+];
+
+const three = { minLength: 3, maxLength: 3 };
+const anyCards: fc.Arbitrary<Cards> = fc.record({
+  totals: fc.array(fc.constantFrom(1000, 1000, 1500, 700, 0), three),
+  confirmations: fc.array(fc.constantFrom('held', 'held', 'held', 'needs_action', 'declined'), three),
+  refunds: fc.constantFrom('succeeded', 'pending'),
+});
+const anyStep = fc.oneof(...steps.map(([name, , weight]) => ({ arbitrary: fc.constant(name), weight })));
+const anyScript = fc.array(fc.tuple(anyStep, fc.nat(2)), { maxLength: 60, size: 'max' });
+
+test('in any order of commands, results and webhooks, money moves once and a release returns it', () => {
+  const statesSeen = new Set<string>();
+  const property = fc.property(anyCards, anyScript, (cards, script) => {
+    const run = new Run(cards);
+    for (const [name, n] of script) {
+      steps.find((step) => step[0] === name)?.[1](run, n);
+      run.checkAlways();
+      statesSeen.add(summaryOf(run.payment).state);
+    }
+    run.finish();
+    run.ask('release');
+    run.finish();
+
+    const { captured, refunded } = summaryOf(run.payment);
+    check(run.replies.has('release 0'), 'the release is answered');
+    check(captured === run.processor.captured, 'the captures agree');
+    check(refunded === run.processor.refunded('succeeded'), 'the refunds agree');
+    const outcomes = run.events.filter(({ type }) => type === 'PaymentCaptured' || type === 'CaptureFailed');
+    check(outcomes.length <= 1, 'a capture has one outcome');
+  });
+  fc.assert(property, { seed: 20_261_201, numRuns: 3000 });
+  expect(statesSeen.size).toBe(7);
+});
