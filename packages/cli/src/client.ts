@@ -46,6 +46,16 @@ export class ApiClient {
     return this.call('GET', path);
   }
 
+  /** Every item of a list, page after page. */
+  async *items<Item>(path: string): AsyncGenerator<Item> {
+    const first = `${path}${path.includes('?') ? '&' : '?'}limit=500`;
+    for (let next: string | undefined = first; next;) {
+      const page: { items: Item[]; next: string | null } = await this.get(next);
+      yield* page.items;
+      next = page.next ? `${first}&cursor=${page.next}` : undefined;
+    }
+  }
+
   put<T = unknown>(path: string, body: unknown): Promise<T> {
     return this.call('PUT', path, body);
   }

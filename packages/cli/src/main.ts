@@ -1,5 +1,6 @@
 // Each command's code is loaded when it runs, so that no command waits for the others' dependencies.
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import type { StackOptions } from './client.ts';
 import { errorMessage } from './error-details.ts';
 import { DEFAULT_DATA_FOLDER } from './paths.ts';
 import { EXIT_REFUSED } from './processes/exit-codes.ts';
@@ -40,6 +41,38 @@ program
     const { mintToken } = await import('./stack/local-tokens.ts');
     console.log(await mintToken(data, role, id));
   });
+
+/** Adds the options of a command that talks to a running stack. */
+function remote(command: Command): Command {
+  return command
+    .option('--data <dir>', "a local stack's data folder", notEmpty, DEFAULT_DATA_FOLDER)
+    .option('--url <url>', "another stack's address, with an operator's token in TIFFIN_TOKEN");
+}
+
+remote(program.command('demo'))
+  .description('place one order that is approved and one that is compensated, and show their steps')
+  .action(async (options: StackOptions) => (await import('./commands/demo.ts')).demo(options));
+
+const deadLetters = program.command('dead-letters').description('messages that a service could not apply');
+
+remote(deadLetters.command('list', { isDefault: true }))
+  .description('list them, across services')
+  .option('--json', 'print JSON')
+  .action(async (options: StackOptions) => (await import('./commands/dead-letters.ts')).list(options));
+
+for (const [action, description] of [
+  ['show', 'print one with its error and body'],
+  ['replay', 'try one again, and then the messages that wait behind it'],
+  ['discard', 'drop one for good, and let the messages behind it through'],
+] as const) {
+  remote(deadLetters.command(action))
+    .description(description)
+    .argument('<id>', "the message's ID")
+    .option('--service <name>', 'needed where several services hold the same message')
+    .action(async (id: string, options: StackOptions) =>
+      (await import('./commands/dead-letters.ts'))[action](id, options),
+    );
+}
 
 program
   .command('provision')

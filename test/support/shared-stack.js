@@ -1,0 +1,29 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, openSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const SETTINGS = { TIFFIN_STEP_TIMEOUT: '20s', TIFFIN_RETRY_ATTEMPTS: '3', TIFFIN_RETRY_DELAY: '200ms' };
+
+/** Starts `tiffin up` for a project's suites, unless TIFFIN_TEST_EMBEDDED or TIFFIN_TEST_CDC names a running one. */
+export async function startSharedStack(name, args) {
+  const variable = `TIFFIN_TEST_${name.toUpperCase()}`;
+  if (process.env[variable]) return;
+  const data = mkdtempSync(join(tmpdir(), `tiffin-${name}-`));
+  const output = openSync(join(data, 'up.log'), 'a');
+  // The user's own settings, a Stripe key above all, stay out of the tests.
+  const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith('TIFFIN_') || key === 'TIFFIN_CACHE');
+  const up = spawn(process.execPath, ['bin/tiffin.js', 'up', '--port', '0', '--data', data, '--no-demo', ...args], {
+    env: { ...Object.fromEntries(inherited), ...SETTINGS },
+    stdio: ['ignore', output, output],
+  });
+  process.on('exit', () => up.kill());
+  (globalThis.sharedStacks ??= []).push({ up, data, exited: once(up, 'exit') });
+  while (!existsSync(join(data, 'stack.json'))) {
+    if (up.exitCode !== null || up.signalCode) throw new Error(readFileSync(join(data, 'up.log'), 'utf8'));
+    await sleep(100);
+  }
+  process.env[variable] = data;
+}

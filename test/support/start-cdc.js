@@ -1,0 +1,3 @@
+import { startSharedStack } from './shared-stack.js';
+
+export default () => startSharedStack('cdc', ['--cdc']);
