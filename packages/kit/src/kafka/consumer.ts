@@ -16,7 +16,7 @@ const COMMIT_EVERY_MS = 500;
 export interface KafkaConsumer {
   /** Whether it is a member of its group. */
   isReady(): boolean;
-  stop(): Promise<void>;
+  stop(): Promise<unknown>;
 }
 
 /** Resolves when the messages are in the database. Meanwhile it stays in the group, however long that takes. */

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { startTemporaryPostgres } from '@tiffin/cli';
+import pg from 'pg';
+import { z } from 'zod';
+import { defineService, event, events } from '../src/index.ts';
+import { processLog } from '../src/log.ts';
+
+export { eventually } from '../../../test/support/eventually.ts';
+
+export const noteEvents = events('notes', {
+  Noted: event(z.object({ key: z.string(), text: z.string() }), ({ key }) => key),
+});
+
+export function noted(key, text, more = {}) {
+  const envelope = { specversion: '1.0', id: randomUUID(), source: 'notes', type: 'Noted', subject: key };
+  const body = JSON.stringify({ ...envelope, time: new Date().toISOString(), data: { key, text }, ...more });
+  return { topic: 'tiffin.notes.events', key, body };
+}
+
+export const writeNote = (tx, { key, text }) => tx.one`insert into notes (key, text) values (${key}, ${text})`;
+
+export const textsOf = async (db, key) =>
+  (await db.all`select text from notes where key = ${key} order by position`).map(({ text }) => text);
+
+/** Gives each test an empty database on a real PostgreSQL, and a function that starts a replica of a service on it. */
+export function useTestService() {
+  let postgres, admin, name;
+  const running = [];
+  beforeAll(async () => {
+    postgres = await startTemporaryPostgres();
+    admin = new pg.Client(postgres.admin);
+    await admin.connect();
+    await admin.query(`create role tiffin_notes login password 'secret'`);
+    name = 'tiffin_notes';
+  });
+  beforeEach(() => admin.query(`create database ${name} owner ${name}`));
+  afterEach(async () => {
+    await Promise.all(running.splice(0).map((stop) => stop()));
+    await admin.query(`drop database ${name} with (force)`);
+  });
+  afterAll(async () => {
+    await admin.end();
+    await postgres.stop();
+  });
+
+  return async (definition = {}, settings = {}) => {
+    const env = {
+      TIFFIN_LOG_LEVEL: 'silent',
+      TIFFIN_DATABASE_URL: postgres.url,
+      TIFFIN_NOTES_DATABASE_PASSWORD: 'secret',
+      TIFFIN_NOTES_INTERNAL_TOKEN: randomUUID(),
+      TIFFIN_RETRY_ATTEMPTS: '3',
+      TIFFIN_RETRY_DELAY: '20ms',
+      ...settings,
+    };
+    let inbox, stopped;
+    const link = { outboxChanged() {}, isReady: () => true, stop: async () => {} };
+    const transport = { link: (given) => (inbox = given) && link };
+    const component = defineService({
+      name: 'notes',
+      migrations: new URL('migrations', import.meta.url),
+      ...definition,
+    });
+    const started = await component.start({ env, transport, log: processLog({ env }) });
+    const stop = () => (stopped ??= started.stop());
+    running.push(stop);
+    return { inbox, service: inbox.service, db: inbox.service.db, admin, stop };
+  };
+}
