@@ -1,4 +1,5 @@
 import { mkdirSync, realpathSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { errorMessage } from '../error-details.ts';
 import { ProcessLedger } from '../processes/process-ledger.ts';
 import { LocalStack, type UpOptions } from '../stack/local-stack.ts';
@@ -35,6 +36,9 @@ export async function up(options: UpOptions): Promise<void> {
   try {
     await Promise.race([stack.run(), interrupted]);
     console.error('Stopping...');
+  } catch (error) {
+    // Ctrl-C also ends a child that has not yet left our process group, and that news can come first.
+    if (!(await Promise.race([interrupted.then(() => true), delay(100, false)]))) throw error;
   } finally {
     await stack.stop();
     ledger.release();

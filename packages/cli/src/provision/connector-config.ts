@@ -7,6 +7,12 @@ export interface ConnectorSource {
   passwordReference: string;
 }
 
+export interface ConnectorOptions {
+  databaseUrl: string;
+  failoverSlot: boolean;
+  pollIntervalMs: number;
+}
+
 const STRING_CONVERTER = 'org.apache.kafka.connect.storage.StringConverter';
 const TLS_PARAMETERS = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey'];
 
@@ -28,8 +34,7 @@ function serverOf(databaseUrl: string): ConnectorConfig {
 /** The Debezium connector that sends each row of one outbox to the row's topic, with its key and payload as they are. */
 export function connectorConfig(
   { name, connectorLogin, passwordReference }: ConnectorSource,
-  databaseUrl: string,
-  failoverSlot: boolean,
+  { databaseUrl, failoverSlot, pollIntervalMs }: ConnectorOptions,
 ): ConnectorConfig {
   return {
     name,
@@ -57,8 +62,8 @@ export function connectorConfig(
     'heartbeat.interval.ms': '5000',
     'heartbeat.action.query': 'UPDATE kit.heartbeat SET beat_at = now() WHERE id = 1',
 
-    // A message waits for this up to twice (default: 500). Less costs more CPU when idle.
-    'poll.interval.ms': '15',
+    // A message waits for this up to twice (default: 500). Each poll costs about 1.5 ms of CPU, even when idle.
+    'poll.interval.ms': String(pollIntervalMs),
     // Bounds the heap that a backlog of large messages takes.
     'max.queue.size.in.bytes': '16000000',
     // The waits before another try after a lost connection, and for a slot still held (defaults: 10 s).

@@ -88,9 +88,9 @@ async function waitForStreaming(servers: Servers, name: string): Promise<void> {
 /** Returns once every database has a connector that is streaming from its slot. */
 export async function provisionConnectors(admin: pg.Client, cdc: CdcSettings, signal?: AbortSignal): Promise<void> {
   const servers = { admin, connect: new ConnectApi(cdc.connectUrl), signal };
-  const failoverSlots = await hasFailoverSlots(admin);
+  const options = { ...cdc, failoverSlot: await hasFailoverSlots(admin) };
   for (const database of cdc.databases) {
-    await ensureConnector(servers, database.name, connectorConfig(database, cdc.databaseUrl, failoverSlots));
+    await ensureConnector(servers, database.name, connectorConfig(database, options));
   }
   for (const { name } of cdc.databases) await waitForStreaming(servers, name);
 }

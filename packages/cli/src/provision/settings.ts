@@ -1,4 +1,4 @@
-import { type Component, databaseConfig, databaseName, ownSetting, readSettings } from '@tiffin/kit';
+import { type Component, databaseConfig, databaseName, duration, ownSetting, readSettings } from '@tiffin/kit';
 import type pg from 'pg';
 import { z } from 'zod';
 import { hasDatabase } from '../components.ts';
@@ -23,6 +23,7 @@ export interface CdcSettings {
   connectUrl: string;
   /** The database server as Kafka Connect reaches it. */
   databaseUrl: string;
+  pollIntervalMs: number;
   partitions: number;
   replicas: number | undefined;
 }
@@ -53,6 +54,7 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
         .string()
         .regex(/^\$\{\w+:.+\}$/, 'must be a config provider reference such as ${env:NAME}')
         .default('${env:TIFFIN_%SERVICE%_CDC_PASSWORD}'),
+      TIFFIN_CDC_POLL_INTERVAL: duration('25ms'),
       TIFFIN_TOPIC_PARTITIONS: z.coerce.number().int().min(1).max(1000).default(12),
       TIFFIN_TOPIC_REPLICAS: z.coerce.number().int().min(1).max(100).optional(),
     },
@@ -72,6 +74,7 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
     })),
     connectUrl: settings.TIFFIN_CONNECT_URL,
     databaseUrl: settings.TIFFIN_CONNECT_DATABASE_URL,
+    pollIntervalMs: settings.TIFFIN_CDC_POLL_INTERVAL,
     partitions: settings.TIFFIN_TOPIC_PARTITIONS,
     replicas: settings.TIFFIN_TOPIC_REPLICAS,
   };

@@ -1,0 +1,119 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Component } from '@tiffin/kit';
+import type pg from 'pg';
+import { withClient } from '../postgres/connection.ts';
+import { startTemporaryPostgres, type TemporaryPostgres } from '../postgres/temporary-postgres.ts';
+import { provision } from './provision.ts';
+
+const noMigrations = mkdtempSync(join(tmpdir(), 'tiffin-migrations-'));
+let postgres: TemporaryPostgres;
+
+function component(name: string, reads: string[]): Component {
+  const start = (): Promise<never> => Promise.reject(new Error('Provisioning starts no service'));
+  return { name, migrations: pathToFileURL(noMigrations), owns: [], reads, checkSettings: () => {}, start };
+}
+
+const components = [component('left', ['tiffin.right.events']), component('right', ['tiffin.left.events'])];
+
+const CDC = {
+  TIFFIN_TRANSPORT: 'kafka',
+  TIFFIN_KAFKA_BROKERS: 'unused.invalid:9092',
+  TIFFIN_CONNECT_URL: 'http://unused.invalid',
+  TIFFIN_LEFT_CDC_PASSWORD: 'left-cdc',
+  TIFFIN_RIGHT_CDC_PASSWORD: 'right-cdc',
+};
+
+function settings(changes: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+  return {
+    TIFFIN_TRANSPORT: 'embedded',
+    TIFFIN_DATABASE_URL: postgres.url,
+    TIFFIN_DATABASE_ADMIN_USER: 'keeper',
+    TIFFIN_DATABASE_ADMIN_PASSWORD: 'keeper',
+    TIFFIN_LEFT_DATABASE_PASSWORD: "it's left",
+    TIFFIN_RIGHT_DATABASE_PASSWORD: 'right',
+    ...changes,
+  };
+}
+
+function query(login: pg.ClientConfig, sql: string): Promise<unknown[]> {
+  return withClient({ ...postgres.admin, ...login }, async (client) => (await client.query(sql)).rows);
+}
+
+/** Provisions for CDC as far as PostgreSQL goes. */
+function provisionUpToKafka(): Promise<void> {
+  return provision(components, settings(CDC), {
+    before(step) {
+      if (step === 'topics') throw new Error('reached Kafka');
+    },
+  });
+}
+
+const left = { user: 'tiffin_left', password: "it's left", database: 'tiffin_left' };
+
+beforeAll(async () => {
+  postgres = await startTemporaryPostgres();
+  await query({}, `CREATE ROLE keeper LOGIN CREATEDB CREATEROLE REPLICATION PASSWORD 'keeper'`);
+  await query({}, 'GRANT CONNECT ON DATABASE postgres TO keeper');
+  await Promise.all([1, 2, 3].map(() => provision(components, settings())));
+});
+
+afterAll(async () => {
+  await postgres.stop();
+  rmSync(noMigrations, { recursive: true });
+});
+
+describe('provisioning by an admin who is no superuser, three times at once', () => {
+  test('gives each service a database that the other cannot connect to', async () => {
+    expect(await query(left, 'TABLE kit.outbox')).toEqual([]);
+    await expect(query({ ...left, database: 'tiffin_right' }, 'SELECT')).rejects.toThrow('permission denied');
+  });
+
+  test('keeps the list of readers current', async () => {
+    await provision(
+      [component('left', ['tiffin.other.events']), component('right', ['tiffin.left.events'])],
+      settings(),
+    );
+    expect(await query(left, 'TABLE kit.readers ORDER BY topic')).toEqual([
+      { topic: 'tiffin.left.events', consumer_group: 'tiffin.right' },
+      { topic: 'tiffin.other.events', consumer_group: 'tiffin.left' },
+    ]);
+  });
+
+  test('changes a password', async () => {
+    const right = { user: 'tiffin_right', database: 'tiffin_right' };
+    await provision(components, settings({ TIFFIN_RIGHT_DATABASE_PASSWORD: 'nëw' }));
+    await query({ ...right, password: 'nëw' }, 'SELECT');
+    await expect(query({ ...right, password: 'right' }, 'SELECT')).rejects.toThrow('password authentication failed');
+  });
+
+  test('drops the slots that an embedded stack would never read', async () => {
+    await query({ database: 'tiffin_left' }, `SELECT pg_create_logical_replication_slot('tiffin_left', 'pgoutput')`);
+    await provision(components, settings());
+    expect(await query({}, 'TABLE pg_replication_slots')).toEqual([]);
+  });
+
+  test("lets a connector's login read its own outbox and nothing else", async () => {
+    const [beforeSixteen] = await query({}, `SELECT WHERE current_setting('server_version_num')::int < 160000`);
+    if (beforeSixteen) {
+      await expect(provisionUpToKafka()).rejects.toThrow('CREATE ROLE "tiffin_left_cdc" LOGIN REPLICATION');
+      await query({}, `CREATE ROLE tiffin_left_cdc LOGIN REPLICATION PASSWORD 'left-cdc'`);
+      await query({}, `CREATE ROLE tiffin_right_cdc LOGIN REPLICATION PASSWORD 'right-cdc'`);
+    }
+    await expect(provisionUpToKafka()).rejects.toThrow('reached Kafka');
+
+    const connector = { user: 'tiffin_left_cdc', password: 'left-cdc', database: 'tiffin_left' };
+    await query(connector, 'TABLE kit.outbox; UPDATE kit.heartbeat SET beat_at = now() WHERE id = 1');
+    await expect(query(connector, 'TABLE kit.inbox')).rejects.toThrow('permission denied');
+    await expect(query(connector, 'DELETE FROM kit.outbox')).rejects.toThrow('permission denied');
+    await expect(query({ ...connector, database: 'tiffin_right' }, 'SELECT')).rejects.toThrow('permission denied');
+  });
+
+  test('names a missing setting', async () => {
+    await expect(provision(components, settings({ ...CDC, TIFFIN_RIGHT_CDC_PASSWORD: '' }))).rejects.toThrow(
+      'TIFFIN_RIGHT_CDC_PASSWORD is required',
+    );
+  });
+});

@@ -1,0 +1,45 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { cleanUp, copyOfSource, run, temporaryFolder, UpProcess } from './up-process.ts';
+
+const TIMEOUT_MS = 600_000;
+
+afterEach(cleanUp, TIMEOUT_MS);
+
+async function placesAnOrderWhenInstalledFrom(source: string): Promise<void> {
+  const project = temporaryFolder();
+  writeFileSync(join(project, 'package.json'), '{ "private": true }');
+  await run(['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source], project);
+  expect(existsSync(join(project, 'node_modules/tiffin/packages'))).toBe(false);
+  expect(existsSync(join(project, 'node_modules/esbuild'))).toBe(false);
+
+  const command = [join(project, 'node_modules/.bin/tiffin'), 'up'];
+  const up = await new UpProcess(command, join(project, '.tiffin'), { cwd: project }).ready();
+  await up.placeApprovedOrder();
+  expect((await fetch(`${up.stack.url}/api/docs`)).status).toBe(200);
+  expect(await up.signalGroup('SIGINT')).toBe(0);
+}
+
+test(
+  'installed from npm pack, it places an order',
+  async () => {
+    const source = await copyOfSource();
+    const tarball = (await run(['npm', 'pack', '--silent'], source)).trim().split('\n').at(-1) ?? '';
+    await placesAnOrderWhenInstalledFrom(join(source, tarball));
+  },
+  TIMEOUT_MS,
+);
+
+test(
+  'installed from a git URL, it places an order',
+  async () => {
+    const source = await copyOfSource();
+    const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+    await run([...git, 'init', '--quiet'], source);
+    await run([...git, 'add', '.'], source);
+    await run([...git, 'commit', '--quiet', '--message', 'The working tree'], source);
+    await placesAnOrderWhenInstalledFrom(`git+${pathToFileURL(source).href}`);
+  },
+  TIMEOUT_MS,
+);
