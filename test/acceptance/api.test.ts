@@ -1,4 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually.ts';
 import { ADDRESS, openShop } from '../support/shop.ts';
@@ -65,6 +66,18 @@ test('bad requests get a problem that names the cause', async () => {
   expect(await post(shop.checkout(), { authorization: 'Bearer junk' })).toMatchObject({ status: 401 });
   expect((await shop.customer.send('GET', '/api/orders/%E0%A4%A')).body).toMatchObject({ status: 400 });
   expect((await shop.customer.send('GET', '/api/orders/no-such-order')).body).toMatchObject({ status: 404 });
+});
+
+test('a Trailer header on a request with no body does the gateway no harm', async () => {
+  const socket = connect(Number(new URL(url).port), '127.0.0.1');
+  socket.write('GET /api/orders HTTP/1.1\r\nHost: tiffin\r\nTrailer: x\r\nConnection: close\r\n\r\n');
+  expect((await socket.toArray()).join('')).toMatch(/^HTTP\/1.1 401/);
+});
+
+test('a menu of countless empty items is refused for its length alone', async () => {
+  const { store } = await openShop();
+  const { body } = await store.send('PUT', `/api/stores/${store.id}/menu`, `{"items":[${'{},'.repeat(600_000)}{}]}`);
+  expect(body.errors).toMatchObject([{ field: 'items' }]);
 });
 
 test('a menu near its limit of 2 MB reaches the order service whole, and so does its replacement', async () => {

@@ -118,6 +118,19 @@ describe('dead letters', () => {
     await isReady('consumer');
   });
 
+  test('a command from a service that runs no sagas gets no reply, which would stop the connector', async () => {
+    const orderId = randomUUID();
+    const saga = { sagaid: randomUUID(), sagastep: 'verify', sagaaction: 'run' };
+    await produce(
+      'tiffin.consumer.commands',
+      orderId,
+      envelope('stranger', 'VerifyConsumer', orderId, { orderId, consumerId: 'x' }, saga),
+    );
+    const letter = await letterFor(orderId);
+    expect(letter.error).toContain('not a service that runs sagas');
+    await tiffin('dead-letters', 'discard', letter.id);
+  });
+
   test('an update that finds no row is not marked done, and a replay applies it', async () => {
     const shop = await openShop();
     const { id } = await shop.approved();

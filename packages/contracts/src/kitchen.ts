@@ -8,7 +8,7 @@ export type MenuItem = z.infer<typeof menuItem>;
 const byStore = (data: { storeId: string }): string => storeKey(data.storeId);
 
 export const kitchenCommands = commands('kitchen', {
-  /** Checks the order's prices and delivery fee against the store's own. The store does not see the ticket yet. */
+  /** Checks the order's prices and delivery fee against the store's own. The store is not told of it yet. */
   CreateTicket: command(
     z.object({ orderId, storeId: id, lines: z.array(line), deliveryFee: price, note: z.string().nullable() }),
     byOrder,

@@ -3,14 +3,29 @@ import type { Service } from './service.ts';
 
 type Labels<Name extends string> = Record<Name, string>;
 
-/** A counter with a `service` label. Keep label values to a small fixed set. */
+/** Something that a service lists in `metrics`, to be brought up to date before each scrape. */
+export interface Metric {
+  refresh(service: Service): Promise<void>;
+}
+
+export type Count<Label extends string> = Metric & ((service: Service, values: Labels<Label>, by?: number) => void);
+
+/**
+ * A counter with a `service` label. Keep label values to a small fixed set. A series that first appears at 1 shows
+ * no increase, so a counter that the service lists starts each of `known` at zero.
+ */
 export function counter<Label extends string = never>(
   name: string,
   help: string,
   labels: Label[] = [],
-): (service: Pick<Service, 'name'>, values: Labels<Label>, by?: number) => void {
+  known: Labels<NoInfer<Label>>[] = labels.length === 0 ? [{} as Labels<Label>] : [],
+): Count<Label> {
   const metric = new Counter<string>({ name, help, labelNames: ['service', ...labels] });
-  return (service, values, by = 1) => metric.inc({ service: service.name, ...values }, by);
+  const count = (service: Service, values: Labels<Label>, by = 1): void =>
+    metric.inc({ service: service.name, ...values }, by);
+  return Object.assign(count, {
+    refresh: async (service: Service) => known.forEach((values) => count(service, values, 0)),
+  });
 }
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800];
@@ -26,17 +41,13 @@ export function timing<Label extends string>(
     metric.observe({ service: service.name, ...values }, Math.max(0, milliseconds) / 1000);
 }
 
-export interface StoredGauge {
-  refresh(service: Service): Promise<void>;
-}
-
 /** A gauge read from the database at each scrape, so every replica reports the same value. */
 export function storedGauge<Label extends string = never>(
   name: string,
   help: string,
   labels: Label[],
   read: (service: Service) => Promise<(Labels<NoInfer<Label>> & { value: number })[]>,
-): StoredGauge {
+): Metric {
   const metric = new Gauge<string>({ name, help, labelNames: ['service', ...labels] });
   const shown = new Map<string, Labels<string>[]>();
   return {

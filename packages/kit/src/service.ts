@@ -5,8 +5,6 @@ import type { SagaDefinition } from './sagas/definition.ts';
 import type { CommandServer } from './sagas/participant.ts';
 import type { Env } from './settings.ts';
 
-export type LoopName = 'relay' | 'parked' | 'timers' | 'calls';
-
 /** A running service, as its handlers, jobs and outside calls see it. */
 export interface Service {
   readonly name: string;
@@ -17,6 +15,6 @@ export interface Service {
   /** The commands that it serves. Its own sagas run these without a message. */
   readonly commands?: CommandServer;
   readonly sagas: readonly SagaDefinition[];
-  /** Tells one of this process's loops that work is due, now or at a time, so it need not wait for its next poll. */
-  wake(loop: LoopName, at?: Date): void;
+  /** Tells a job or loop in this process that work is due, now or at a time, so it need not wait for its next turn. */
+  wake(loop: string, at?: Date): void;
 }

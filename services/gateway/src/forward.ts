@@ -9,7 +9,7 @@ const agent = new http.Agent({ keepAlive: true, timeout: 60_000, maxFreeSockets:
 const ANSWER_WITHIN_MS = 20_000;
 
 function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
-  const { connection: _a, 'keep-alive': _b, upgrade: _c, te: _d, expect: _e, ...rest } = headers;
+  const { connection: _a, 'keep-alive': _b, upgrade: _c, te: _d, expect: _e, trailer: _f, ...rest } = headers;
   return rest;
 }
 

@@ -19,5 +19,5 @@ export default defineService({
   calls: [processorCall],
   timers: [recheckTimer],
   jobs: [pruneWebhookEvents],
-  gauges: [failureCounters],
+  metrics: failureCounters,
 });

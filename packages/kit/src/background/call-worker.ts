@@ -51,15 +51,7 @@ export class CallWorker {
   async startDue(): Promise<void> {
     const { db } = this.#service;
     const mine = [...this.#underWay.keys()];
-    if (mine.length > 0 && Date.now() - this.#renewedAt > RENEW_EVERY_MS) {
-      this.#renewedAt = Date.now();
-      await db.run`
-        update kit.outside_calls set due_at = now() + make_interval(secs => ${LEASE_SECONDS})
-        where position in (
-          select position from kit.outside_calls
-          where position = any(${mine}::bigint[]) and due_at < now() + make_interval(secs => ${LEASE_SECONDS - 1})
-          for update skip locked)`;
-    }
+    await this.#renewClaims();
     const claimed = await db.all<Claimed>`
       update kit.outside_calls set attempts = attempts + 1, due_at = now() + make_interval(secs => ${LEASE_SECONDS})
       where position = any(array(
@@ -80,7 +72,23 @@ export class CallWorker {
   }
 
   async drain(): Promise<void> {
+    const renewing = setInterval(() => void this.#renewClaims().catch(() => {}), 1000);
     await Promise.all(this.#underWay.values());
+    clearInterval(renewing);
+  }
+
+  async #renewClaims(): Promise<void> {
+    const { db } = this.#service;
+    const mine = [...this.#underWay.keys()];
+    if (mine.length > 0 && Date.now() - this.#renewedAt > RENEW_EVERY_MS) {
+      this.#renewedAt = Date.now();
+      await db.run`
+        update kit.outside_calls set due_at = now() + make_interval(secs => ${LEASE_SECONDS})
+        where position in (
+          select position from kit.outside_calls
+          where position = any(${mine}::bigint[]) and due_at < now() + make_interval(secs => ${LEASE_SECONDS - 1})
+          for update skip locked)`;
+    }
   }
 
   /** Never throws. Gives the time of the next attempt, if one is needed. */

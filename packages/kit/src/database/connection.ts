@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import pg from 'pg';
 import { parseIntoClientConfig } from 'pg-connection-string';
 import { z } from 'zod';
@@ -50,6 +51,7 @@ export function createPool(config: pg.ClientConfig, max: number): pg.Pool {
     max,
     pipeline: true,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     connectionTimeoutMillis: 5000,
     idleTimeoutMillis: 60_000,
     options: options.join(' '),
@@ -67,6 +69,8 @@ function camelCase(column: string): string {
   return name;
 }
 
+const SILENCE_LIMIT_MS = 60_000;
+
 /** One pooled connection. Statements are pipelined: all that are issued in one tick leave in one write. */
 export class Connection {
   readonly #client: pg.PoolClient;
@@ -74,6 +78,14 @@ export class Connection {
 
   private constructor(client: pg.PoolClient) {
     this.#client = client;
+    // A server that is lost in a failover sends nothing, not even a reset.
+    this.#socket.setTimeout(SILENCE_LIMIT_MS, this.#giveUp);
+  }
+
+  readonly #giveUp = (): void => void this.#socket.destroy(new Error('no answer for a minute'));
+
+  get #socket(): Socket {
+    return this.#client.connection.stream as Socket;
   }
 
   static async from(pool: pg.Pool): Promise<Connection> {
@@ -85,7 +97,7 @@ export class Connection {
   }
 
   async execute({ name, text, values }: Statement): Promise<Result> {
-    const socket = this.#client.connection.stream;
+    const socket = this.#socket;
     if (!socket.writableCorked) {
       socket.cork();
       process.nextTick(() => socket.uncork());
@@ -107,6 +119,7 @@ export class Connection {
   }
 
   release(): void {
+    this.#socket.setTimeout(0, this.#giveUp);
     this.#client.release(this.#spoiled);
   }
 }

@@ -22,7 +22,7 @@ export class NoRow extends Error {
 const sqlState = (error: unknown): string => (error instanceof pg.DatabaseError ? (error.code ?? '') : '');
 
 /** Connection, resource, shutdown and disk errors; a standby after a failover; lock and idle timeouts. */
-const OUTAGE = /^(08|53|57|58|25006|25P03|55P03)/;
+const OUTAGE = /^(08|53[0134]|57|58|25006|25P03|55P03)/;
 
 export function classify(error: unknown): unknown {
   // pg reports a lost connection as a plain Error, and a value it cannot encode as a TypeError.
@@ -34,6 +34,6 @@ export function classify(error: unknown): unknown {
 export const isStalePlan = (error: unknown): boolean =>
   error instanceof pg.DatabaseError && error.routine === 'RevalidateCachedQuery';
 
-/** A deadlock, a serialization failure or a stale plan: the same work can succeed when tried again. */
+/** A deadlock, a serialization failure, a full lock table or a stale plan: smaller or later, the work can succeed. */
 export const isConflict = (error: unknown): boolean =>
-  ['40001', '40P01'].includes(sqlState(error)) || isStalePlan(error);
+  ['40001', '40P01', '53200'].includes(sqlState(error)) || isStalePlan(error);

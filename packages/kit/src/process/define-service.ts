@@ -20,7 +20,7 @@ import { createInbox } from '../messages/inbox.ts';
 import { parkedGauge, retryPolicy } from '../messages/parking.ts';
 import { retryParked, reviveUnreadable } from '../messages/retry-parked.ts';
 import type { Receiver } from '../messages/subscription.ts';
-import type { StoredGauge } from '../metrics.ts';
+import type { Metric } from '../metrics.ts';
 import type { SagaDefinition } from '../sagas/definition.ts';
 import { replyReceiver, sagaTimer, stepTimeout } from '../sagas/orchestrator.ts';
 import type { CommandServer } from '../sagas/participant.ts';
@@ -44,7 +44,7 @@ export interface ServiceDefinition {
   readonly timers?: readonly Timer[];
   readonly calls?: readonly OutsideCall[];
   readonly jobs?: readonly Job[];
-  readonly gauges?: readonly StoredGauge[];
+  readonly metrics?: readonly Metric[];
 }
 
 const poolSize = setting(
@@ -77,7 +77,7 @@ function routerFor(service: Service, own: readonly Route[]): Router {
 }
 
 async function start(definition: ServiceDefinition, { env, log, transport }: Host): Promise<Running> {
-  const { name, commands, sagas = [], calls = [], jobs = [], gauges = [] } = definition;
+  const { name, commands, sagas = [], calls = [], jobs = [], metrics = [] } = definition;
   const config = serviceDatabaseConfig(name, env);
   const db: Database = new Database(createPool(config, poolSize({ env })), () => service);
   const loops = new Map<string, Loop>();
@@ -108,7 +108,7 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
       if (!link.isReady()) throw new Error('not yet receiving messages');
     },
     async refreshMetrics() {
-      await Promise.all([...KIT_GAUGES, ...gauges].map((gauge) => gauge.refresh(service)));
+      await Promise.all([...KIT_GAUGES, ...metrics].map((metric) => metric.refresh(service)));
     },
     async stop() {
       await Promise.all([...loops.values()].map((loop) => loop.stop()));

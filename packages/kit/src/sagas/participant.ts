@@ -35,6 +35,16 @@ export function reply(tx: Tx, { service, ...to }: ReplyTo, refusal?: string): vo
 
 const countExpired = counter('tiffin_expired_commands_total', 'Commands that arrived past their deadline.', ['type']);
 
+const knownOrchestrators = new Set<string>();
+
+/** A reply to a topic that does not exist would stop this service's connector, and every message behind it. */
+async function requireOrchestrator(tx: Tx, source: string): Promise<void> {
+  if (knownOrchestrators.has(source)) return;
+  const reader = await tx.first`select from kit.readers where topic = ${replyType(source).topic} limit 1`;
+  if (!reader) throw new UnreadableMessage('The source of the command is not a service that runs sagas');
+  knownOrchestrators.add(source);
+}
+
 /** Serves every command of a topic, for sagas in this service and in others. */
 export function serve<Commands extends Readonly<Record<string, CommandType>>>(
   topic: Commands,
@@ -52,8 +62,7 @@ export function serve<Commands extends Readonly<Record<string, CommandType>>>(
     async apply(tx, { type, data, source, subject, sagaid, sagastep, sagaaction, deadline }) {
       contractFor(topic, type);
       if (!sagaid || !sagastep || !sagaaction) throw new UnreadableMessage(`${type} names no saga to reply to`);
-      // Otherwise the reply would go to a topic that cannot exist, and stop this service's connector.
-      if (!/^[a-z][a-z0-9-]*$/.test(source)) throw new UnreadableMessage(`${type} names no service as its source`);
+      await requireOrchestrator(tx, source);
       const due = deadline === undefined ? undefined : new Date(deadline);
       if (due && due <= tx.now) return tx.afterCommit(() => countExpired(tx.service, { type }));
       const replyTo = { service: source, key: subject, sagaId: sagaid, step: sagastep, action: sagaaction };

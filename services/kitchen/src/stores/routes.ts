@@ -20,13 +20,18 @@ const profile = z.object({ name, address: z.string().trim().min(1).max(500), del
 const storeView = profile.extend({ id: z.string() });
 
 const menu = z.object({
-  items: z.array(menuItem.extend({ name })).superRefine((items, context) => {
-    const seen = new Set<string>();
-    items.forEach((item, index) => {
-      if (seen.has(item.id)) context.addIssue({ code: 'custom', path: [index, 'id'], message: 'is on the menu twice' });
-      seen.add(item.id);
-    });
-  }),
+  // More than fit in 2 MB. The bound lets a flood of empty items be refused without describing each one.
+  items: z
+    .array(menuItem.extend({ name }))
+    .max(65_536)
+    .superRefine((items, context) => {
+      const seen = new Set<string>();
+      items.forEach((item, index) => {
+        if (seen.has(item.id))
+          context.addIssue({ code: 'custom', path: [index, 'id'], message: 'is on the menu twice' });
+        seen.add(item.id);
+      });
+    }),
 });
 const menuView = z.object({ items: z.array(menuItem) });
 

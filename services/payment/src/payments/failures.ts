@@ -1,9 +1,14 @@
-import { counter, type Service, type Tx } from '@tiffin/kit';
+import { counter, type Tx } from '@tiffin/kit';
 import { changedRefunds } from '../rules/events.ts';
 import type { Payment } from '../rules/payment.ts';
 
 const countCapture = counter('tiffin_capture_failures_total', 'Accepted orders whose money could not be captured.');
-const countRefund = counter('tiffin_refund_failures_total', 'Refunds that failed for good.', ['cause']);
+const countRefund = counter(
+  'tiffin_refund_failures_total',
+  'Refunds that failed for good.',
+  ['cause'],
+  [{ cause: 'request' }, { cause: 'release' }],
+);
 
 /** Counts and logs what has newly gone wrong in a way that only an operator can put right. */
 export function reportFailures(tx: Tx, before: Payment, after: Payment): void {
@@ -23,11 +28,4 @@ export function reportFailures(tx: Tx, before: Payment, after: Payment): void {
   }
 }
 
-/** Shows the counters from the first scrape. An alert cannot see the increase in a series that starts at 1. */
-export const failureCounters = {
-  refresh(service: Service): Promise<void> {
-    countCapture(service, {}, 0);
-    for (const cause of ['request', 'release']) countRefund(service, { cause }, 0);
-    return Promise.resolve();
-  },
-};
+export const failureCounters = [countCapture, countRefund];
