@@ -66,8 +66,10 @@ export class ConnectApi {
     for (;;) {
       const { status, text } = await this.send(method, path, body);
       if (status >= 200 && status < 300) return text ? (JSON.parse(text) as T) : undefined;
-      if (status === 404 && method === 'GET') return undefined;
-      const passing = status === 0 || status === 409 || status >= 500;
+      // A worker that is still starting answers everything with its web server's own 404 page.
+      const starting = status === 0 || (status === 404 && !text.startsWith('{'));
+      if (status === 404 && !starting && method === 'GET') return undefined;
+      const passing = starting || status === 409 || status >= 500;
       if (!passing || performance.now() > deadline) {
         throw new Error(`Kafka Connect: ${method} ${this.base}${path} failed: ${status || 'no answer'}, ${text}`);
       }
