@@ -1,7 +1,19 @@
-import { command, commands } from '@tiffin/kit';
+import { command, commands, event, events } from '@tiffin/kit';
 import { z } from 'zod';
-import { byOrder, id, orderId } from './values.ts';
+import { amount, byOrder, consumerKey, id, orderId } from './values.ts';
 
 export const consumerCommands = commands('consumer', {
-  VerifyConsumer: command(z.object({ orderId, consumerId: id }), byOrder, ['unknown_consumer', 'consumer_barred']),
+  /** Checks that the consumer may order, and debits the points that the order spends. */
+  VerifyConsumer: command(z.object({ orderId, consumerId: id, points: amount }), byOrder, [
+    'unknown_consumer',
+    'consumer_barred',
+    'insufficient_points',
+  ]),
+  /** Undoes `VerifyConsumer`, even if that arrives later. */
+  ReturnPoints: command(z.object({ orderId, consumerId: id }), byOrder),
+});
+
+export const consumerEvents = events('consumer', {
+  /** Every service removes what it holds in the consumer's own words. IDs and amounts stay. */
+  ConsumerErased: event(z.object({ consumerId: id }), ({ consumerId }) => consumerKey(consumerId)),
 });

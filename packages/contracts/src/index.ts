@@ -1,4 +1,5 @@
 export * from './consumer.ts';
+export * from './delivery.ts';
 export * from './installation.ts';
 export * from './kitchen.ts';
 export * from './order.ts';

@@ -1,6 +1,6 @@
-import { command, commands, event, events } from '@tiffin/kit';
+import { command, commands, event, events, lookup } from '@tiffin/kit';
 import { z } from 'zod';
-import { amount, basisPoints, byOrder, id, instant, orderId } from './values.ts';
+import { amount, basisPoints, byOrder, id, instant, line, orderId } from './values.ts';
 
 export const orderState = z.enum([
   'APPROVAL_PENDING',
@@ -12,18 +12,37 @@ export const orderState = z.enum([
 ]);
 export type OrderState = z.infer<typeof orderState>;
 
-const failure = z.object({ step: z.string(), reason: z.string() });
+/** Who bears the cost of a refund, or of food that was cooked for a cancelled order. */
+export const fault = z.enum(['store', 'platform']);
+export type Fault = z.infer<typeof fault>;
 
+/** REQUESTED waits for an operator, and APPROVED for the card processor. SUCCEEDED can still turn to FAILED. */
+export const refundState = z.enum(['REQUESTED', 'DENIED', 'APPROVED', 'SUCCEEDED', 'FAILED']);
+export type RefundState = z.infer<typeof refundState>;
+
+export const refund = z.object({ id: z.guid(), amount, state: refundState, fault: fault.nullable() });
+export type Refund = z.infer<typeof refund>;
+
+const undone = z.object({ orderId, failure: z.object({ step: z.string(), reason: z.string() }) });
+
+/** The first and last steps of the order's own sagas. */
 export const orderCommands = commands('order', {
   ApproveOrder: command(z.object({ orderId }), byOrder),
-  RejectOrder: command(z.object({ orderId, failure }), byOrder),
+  RejectOrder: command(undone, byOrder),
+  ConfirmRevision: command(z.object({ orderId, lines: z.array(line) }), byOrder),
+  AbandonRevision: command(undone, byOrder),
+  ConfirmCancel: command(z.object({ orderId, wasted: z.boolean() }), byOrder),
+  AbandonCancel: command(undone, byOrder),
 });
 
-/** The order as it stands after the event. `version` grows by one with each of the order's events. */
-const order = z.object({
+/** The whole order as it stands after the event, so a subscriber needs only the latest. */
+export const orderFacts = z.object({
   orderId,
+  /** Grows by one with each of the order's events. */
   version: z.int(),
   state: orderState,
+  /** A code, never the customer's words. */
+  reason: z.string().nullable(),
   storeId: id,
   consumerId: id,
   placedAt: instant,
@@ -31,13 +50,51 @@ const order = z.object({
   deliveryFee: amount,
   discount: amount,
   storeShareBp: basisPoints,
+  /** Points that paid for part of the order. */
+  points: amount,
   total: amount,
+  /** What the order has taken from, and added to, the consumer's points, after any cancel or refund. */
+  pointsSpent: amount,
+  pointsEarned: amount,
+  /** Set once the order counts as delivered. A cancelled order never does, whatever its rider did. */
+  deliveredAt: instant.nullable(),
+  /** Cancelled after cooking began. */
+  wasted: z.boolean(),
+  refunds: z.array(refund),
 });
+export type OrderFacts = z.infer<typeof orderFacts>;
+
+const changed = event(orderFacts, byOrder);
 
 export const orderEvents = events('order', {
-  OrderPlaced: event(order, byOrder),
-  OrderApproved: event(order, byOrder),
-  OrderRejected: event(order.extend({ reason: z.string() }), byOrder),
+  OrderPlaced: changed,
+  OrderApproved: changed,
+  OrderRejected: changed,
+  OrderRevisionRequested: changed,
+  OrderRevised: changed,
+  OrderRevisionRefused: changed,
+  OrderCancelRequested: changed,
+  OrderCanceled: changed,
+  OrderCancelRefused: changed,
+  OrderDelivered: changed,
+  RefundRequested: changed,
   /** An operator has granted a refund. Payment sends it, and answers with `CardRefunded` or `CardRefundFailed`. */
-  RefundApproved: event(order.extend({ refundId: z.guid(), amount }), byOrder),
+  RefundApproved: event(orderFacts.extend({ refundId: z.guid(), amount }), byOrder),
+  RefundDenied: changed,
+  RefundSucceeded: changed,
+  RefundFailed: changed,
+});
+
+export const MAX_ORDERS_PER_LOOKUP = 1000;
+
+/** Each order's current version. An order that does not exist is left out. */
+export const orderVersions = lookup('order', 'versions', {
+  query: z.object({ orderIds: z.array(orderId).max(MAX_ORDERS_PER_LOOKUP) }),
+  response: z.array(z.object({ orderId, version: z.int() })),
+});
+
+/** Null once the consumer has been erased. */
+export const deliveryAddress = lookup('order', 'address', {
+  query: z.object({ orderId }),
+  response: z.string().nullable(),
 });

@@ -5,6 +5,9 @@ export const id = z.string().regex(/^[^\s/\\\p{Cc}]{1,128}$/u, 'expected 1 to 12
 
 export const orderId = z.guid().toLowerCase();
 
+/** Order IDs grow with time, so a list that is newest first starts below this. */
+export const LAST_ORDER_ID = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
+
 /** In the currency's minor unit. */
 export const amount = z.int().min(0);
 

@@ -8,3 +8,9 @@ export const saveProfile = (tx: Tx, { id, name, canOrder }: Omit<Consumer, 'poin
   insert into consumers (id, name, can_order) values (${id}, ${name}, ${canOrder})
   on conflict (id) do update set name = excluded.name, can_order = excluded.can_order
   returning id, name, can_order, points`;
+
+export const eraseProfile = (tx: Tx, id: string): Promise<void> =>
+  tx.one`update consumers set name = null, can_order = false where id = ${id}`;
+
+export const addPoints = (tx: Tx, id: string, points: number): Promise<void> =>
+  tx.one`update consumers set points = points + ${points} where id = ${id}`;

@@ -1,7 +1,7 @@
-import { consumerKey, id } from '@tiffin/contracts';
+import { consumerEvents, consumerKey, id } from '@tiffin/contracts';
 import { OPERATOR, Problem, notFound, requireOwner, route } from '@tiffin/kit';
 import { z } from 'zod';
-import { findConsumer, saveProfile } from './consumer-table.ts';
+import { eraseProfile, findConsumer, saveProfile } from './consumer-table.ts';
 
 const consumerPath = { path: '/api/consumers/:id', roles: ['customer'], params: z.object({ id }) };
 const consumerView = z.object({ id: z.string(), name: z.string(), canOrder: z.boolean(), points: z.int() });
@@ -19,12 +19,15 @@ export const routes = [
     handle({ caller, params, body, transact }) {
       requireOwner(caller, 'customer', params.id);
       return transact(consumerKey(params.id), async (tx) => {
-        const before = (await findConsumer(tx, params.id))?.canOrder ?? true;
-        const { name, canOrder = before } = body;
-        if (canOrder !== before && caller.role !== OPERATOR) {
+        const before = await findConsumer(tx, params.id);
+        if (before?.name === null)
+          throw new Problem(409, 'erased', 'This consumer was erased, and the ID cannot be used again.');
+        const couldOrder = before?.canOrder ?? true;
+        const { name, canOrder = couldOrder } = body;
+        if (canOrder !== couldOrder && caller.role !== OPERATOR) {
           throw new Problem(403, 'forbidden', 'Only an operator may change canOrder.');
         }
-        return saveProfile(tx, { id: params.id, name, canOrder });
+        return { ...(await saveProfile(tx, { id: params.id, name, canOrder })), name };
       });
     },
   }),
@@ -36,8 +39,21 @@ export const routes = [
     async handle({ caller, params, db }) {
       requireOwner(caller, 'customer', params.id);
       const consumer = await findConsumer(db, params.id);
-      if (!consumer) throw notFound(`consumer ${params.id}`);
-      return consumer;
+      if (!consumer?.name) throw notFound(`consumer ${params.id}`);
+      return { ...consumer, name: consumer.name };
+    },
+  }),
+  route({
+    ...consumerPath,
+    method: 'DELETE',
+    summary: "Erase a consumer's name, addresses and notes from every service",
+    handle({ caller, params, transact }) {
+      requireOwner(caller, 'customer', params.id);
+      return transact(consumerKey(params.id), async (tx) => {
+        if (!(await findConsumer(tx, params.id))) throw notFound(`consumer ${params.id}`);
+        await eraseProfile(tx, params.id);
+        tx.publish(consumerEvents.ConsumerErased, { consumerId: params.id });
+      });
     },
   }),
 ];

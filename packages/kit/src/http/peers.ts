@@ -18,7 +18,7 @@ export interface Lookup<Query = unknown, Answer = unknown> {
   readonly response: z.ZodType<Answer, Answer>;
 }
 
-/** The query travels as JSON in one parameter, so that it keeps its types. Keep it under 8 KB. */
+/** The query travels as JSON in one parameter, so that it keeps its types. It must stay under 60 KB. */
 export function lookup<Query, Answer>(
   owner: string,
   name: string,

@@ -9,13 +9,20 @@ export interface MessageType<Data = unknown> {
   key(this: void, data: Data): string;
 }
 
-/** A command also names the reasons for which its owner may refuse it. */
-export interface CommandType<Data = unknown, Refusal extends string = string> extends MessageType<Data> {
+/** A command also names the reasons for which its owner may refuse it, and what the saga learns when it is done. */
+export interface CommandType<
+  Data = unknown,
+  Refusal extends string = string,
+  Result = unknown,
+> extends MessageType<Data> {
   readonly refusals: readonly Refusal[];
+  readonly result?: z.ZodType<Result>;
 }
 
 export type DataOf<Type> = Type extends { schema: z.ZodType<infer Data> } ? Data : never;
 export type RefusalOf<Type> = Type extends { refusals: readonly (infer Refusal extends string)[] } ? Refusal : never;
+
+export type ResultOf<Type> = Type extends { result?: z.ZodType<infer Result> } ? Result : unknown;
 
 /** A topic's messages, by type name. */
 export type Topic = Readonly<Record<string, MessageType>>;
@@ -32,12 +39,13 @@ export function event<Data>(
   return { schema, key };
 }
 
-export function command<Data, const Refusal extends string = never>(
+export function command<Data, const Refusal extends string = never, Result = unknown>(
   schema: z.ZodType<Data>,
   key: (data: NoInfer<Data>) => string,
   refusals: readonly Refusal[] = [],
-): Unplaced<CommandType<Data, NoInfer<Refusal>>> {
-  return { schema, key, refusals };
+  result?: z.ZodType<Result>,
+): Unplaced<CommandType<Data, NoInfer<Refusal>, NoInfer<Result>>> {
+  return { schema, key, refusals, result };
 }
 
 export const topicName = (owner: string, kind: 'events' | 'commands' | 'replies'): string => `tiffin.${owner}.${kind}`;

@@ -12,12 +12,20 @@ export interface SagaState {
   /** Steps whose undo has been sent and not yet answered. */
   readonly undoing: readonly string[];
   readonly failure?: Failure;
+  /** The pivot's result. */
+  readonly learnt?: object;
   /** When to stop waiting, in milliseconds since 1970. */
   readonly wakeAt?: number;
 }
 
 export type SagaInput =
-  | { readonly type: 'reply'; readonly step: string; readonly action: Action; readonly refusal?: string }
+  | {
+      readonly type: 'reply';
+      readonly step: string;
+      readonly action: Action;
+      readonly refusal?: string;
+      readonly result?: unknown;
+    }
   | { readonly type: 'timeout' }
   | { readonly type: 'interrupt'; readonly reason: string };
 
@@ -55,7 +63,7 @@ function forward(saga: SagaDefinition, state: SagaState, clock: Clock): Transiti
   if (!next?.run) return { state: { phase: 'completed', step: state.step, done, undoing: [] }, commands: [] };
   const deadline = next.kind === 'compensatable' || next.abort ? clock.now + clock.stepTimeout : undefined;
   return {
-    state: { phase: 'running', step: next.name, done, undoing: [], wakeAt: deadline },
+    state: { phase: 'running', step: next.name, done, undoing: [], learnt: state.learnt, wakeAt: deadline },
     commands: [{ step: next.name, action: 'run', command: next.run, deadline }],
   };
 }
@@ -113,7 +121,10 @@ function answered(
   if (step !== state.step || action === 'undo') return unchanged;
   // A refused abort means that the pivot has answered, and that answer decides.
   if (action === 'abort') return state.phase === 'aborting' && !refusal ? undoNext(saga, state, clock) : unchanged;
-  if (refusal === undefined) return forward(saga, state, clock);
+  if (refusal === undefined) {
+    const learnt = stepNamed(saga, step).run?.result?.parse(reply.result) ?? state.learnt;
+    return forward(saga, { ...state, learnt }, clock);
+  }
   return undoNext(saga, { ...state, failure: state.failure ?? { step, reason: refusal } }, clock);
 }
 
@@ -136,3 +147,6 @@ export function advance(saga: SagaDefinition, state: SagaState, input: SagaInput
       return state.phase === 'undoing' ? undoNext(saga, state, clock) : giveUp(saga, state, 'timeout', clock);
   }
 }
+
+/** What a saga's commands take their fields from. */
+export const commandData = (data: object, { learnt, failure }: SagaState): object => ({ ...data, ...learnt, failure });

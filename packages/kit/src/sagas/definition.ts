@@ -1,4 +1,4 @@
-import type { CommandType } from '../messages/contract.ts';
+import type { CommandType, ResultOf } from '../messages/contract.ts';
 
 /** Why a saga turned back: a participant's refusal, `timeout`, or the reason given to `interrupt`. */
 export interface Failure {
@@ -15,7 +15,7 @@ export interface Step {
   readonly abort?: CommandType;
 }
 
-/** `Data` is fixed when the saga starts. Each command takes from it the fields that its contract names. */
+/** Each command takes the fields that its contract names from `Data`, and from the pivot's result once there is one. */
 export interface SagaDefinition<Data = unknown> {
   readonly name: string;
   readonly version: number;
@@ -44,11 +44,15 @@ interface BeforePivot<Data> {
    * The step that decides. With `abort`, silence past the deadline sends that command, which the participant
    * refuses if it has already answered. Without it, the saga waits for as long as it takes.
    */
-  pivot(name: string, run: Fed<Data>, options?: { abort: Fed<Data> }): AfterPivot<Data>;
+  pivot<Command extends Fed<Data>>(
+    name: string,
+    run: Command,
+    options?: { abort: Fed<Data> },
+  ): AfterPivot<Data, ResultOf<Command>>;
 }
 
-interface AfterPivot<Data> extends SagaDefinition<Data> {
-  retriable(name: string, run: Certain<Data>): AfterPivot<Data>;
+interface AfterPivot<Data, Learnt = unknown> extends SagaDefinition<Data> {
+  retriable(name: string, run: Certain<Data & Learnt>): AfterPivot<Data, Learnt>;
 }
 
 /** Declares a saga: compensatable steps, then one pivot, then retriable steps. Another order does not compile. */
@@ -57,7 +61,7 @@ export function saga<Data>(name: string, { version }: { version: number }): Begi
     if (steps.some((step) => step.name === stepName)) throw new Error(`${name} has two steps named ${stepName}`);
     return [...steps, { name: stepName, kind, ...commands }];
   }
-  const afterPivot = (steps: Step[]): AfterPivot<Data> => ({
+  const afterPivot = <Learnt>(steps: Step[]): AfterPivot<Data, Learnt> => ({
     name,
     version,
     steps,

@@ -5,7 +5,16 @@ import { UnreadableMessage, readAs } from '../messages/envelope.ts';
 import { send } from '../messages/outbox.ts';
 import { contractFor, type Receiver } from '../messages/subscription.ts';
 import { duration, setting } from '../settings.ts';
-import { advance, begin, hasEnded, type Clock, type SagaCommand, type SagaInput, type Transition } from './advance.ts';
+import {
+  advance,
+  begin,
+  commandData,
+  hasEnded,
+  type Clock,
+  type SagaCommand,
+  type SagaInput,
+  type Transition,
+} from './advance.ts';
 import type { SagaDefinition } from './definition.ts';
 import { LATER } from './participant.ts';
 import { replyType } from './reply.ts';
@@ -44,7 +53,7 @@ function keepTimer(tx: Tx, row: SagaRow): void {
 /** Sends a command or, where this service serves it, runs it now and gives the reply. */
 async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaInput | undefined> {
   const { step, action, command } = order;
-  const data = { ...row.data, failure: row.state.failure };
+  const data = commandData(row.data, row.state);
   const deadline = order.deadline === undefined ? undefined : new Date(order.deadline);
   row.history.push({ step, action, sentAt: tx.now.toISOString() });
   if (action === 'undo') countCompensation(tx, row, step);
@@ -56,13 +65,17 @@ async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaI
   }
   const replyTo = { service, key: row.key, sagaId: row.id, step, action };
   const answer = await commands.handle(tx, command.type, data, { replyTo, deadline });
-  return answer === LATER ? undefined : { type: 'reply', step, action, refusal: answer?.refuse };
+  return answer === LATER
+    ? undefined
+    : { type: 'reply', step, action, refusal: answer?.refuse, result: answer?.result };
 }
 
 async function carryOut(tx: Tx, row: SagaRow, { state, commands }: Transition): Promise<void> {
   row.state = state;
   if (hasEnded(state) && !row.endedAt) {
     row.endedAt = tx.now;
+    // Nothing needs it any more, and it may hold a user's own words.
+    row.data = {};
     countEnd(tx, row);
   }
   saveSaga(tx, row);
@@ -119,8 +132,8 @@ export function replyReceiver(service: string): Receiver {
     ignored: new Map(),
     async apply(tx, { type, data }) {
       contractFor({ Reply }, type);
-      const { sagaId, step, action, refusal } = readAs(Reply.schema, data, type);
-      await feed(tx, await loadSaga(tx, sagaId), { type: 'reply', step, action, refusal });
+      const { sagaId, ...answer } = readAs(Reply.schema, data, type);
+      await feed(tx, await loadSaga(tx, sagaId), { type: 'reply', ...answer });
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Tx } from '../database/tx.ts';
-import { nameOf, type CommandType, type DataOf, type RefusalOf } from '../messages/contract.ts';
+import { nameOf, type CommandType, type DataOf, type RefusalOf, type ResultOf } from '../messages/contract.ts';
 import { UnreadableMessage, readAs } from '../messages/envelope.ts';
 import { send } from '../messages/outbox.ts';
 import { contractFor, type Receiver } from '../messages/subscription.ts';
@@ -10,7 +10,11 @@ import { replyType, type ReplyTo } from './reply.ts';
 export const LATER = Symbol('later');
 
 /** Nothing means done. A refusal commits too, so a handler refuses before it changes anything. */
-export type Answer<Refusal extends string> = void | { readonly refuse: Refusal } | typeof LATER;
+export type Answer<Refusal extends string, Result = unknown> =
+  | (unknown extends Result ? void : never)
+  | { readonly result: Result; readonly refuse?: undefined }
+  | { readonly refuse: Refusal; readonly result?: undefined }
+  | typeof LATER;
 
 export interface CommandContext {
   readonly replyTo: ReplyTo;
@@ -22,15 +26,15 @@ export type CommandHandler<Command> = (
   tx: Tx,
   data: DataOf<Command>,
   context: CommandContext,
-) => Promise<Answer<RefusalOf<Command>>>;
+) => Promise<Answer<RefusalOf<Command>, ResultOf<Command>>>;
 
 export interface CommandServer extends Receiver {
   handle(tx: Tx, type: string, data: unknown, context: CommandContext): Promise<Answer<string>>;
 }
 
 /** Answers a command: done, or refused for a reason that its contract lists. */
-export function reply(tx: Tx, { service, ...to }: ReplyTo, refusal?: string): void {
-  send(tx, replyType(service), { ...to, refusal });
+export function reply(tx: Tx, { service, ...to }: ReplyTo, refusal?: string, result?: unknown): void {
+  send(tx, replyType(service), { ...to, refusal, result });
 }
 
 const countExpired = counter('tiffin_expired_commands_total', 'Commands that arrived past their deadline.', ['type']);
@@ -52,7 +56,7 @@ export function serve<Commands extends Readonly<Record<string, CommandType>>>(
 ): CommandServer {
   const handle: CommandServer['handle'] = (tx, type, data, context) => {
     const { schema } = contractFor(topic, type);
-    return (handlers[type] as CommandHandler<CommandType>)(tx, readAs(schema, data, type), context);
+    return (handlers[type] as unknown as CommandHandler<CommandType>)(tx, readAs(schema, data, type), context);
   };
   return {
     topic: nameOf(topic),
@@ -67,7 +71,7 @@ export function serve<Commands extends Readonly<Record<string, CommandType>>>(
       if (due && due <= tx.now) return tx.afterCommit(() => countExpired(tx.service, { type }));
       const replyTo = { service: source, key: subject, sagaId: sagaid, step: sagastep, action: sagaaction };
       const answer = await handle(tx, type, data, { replyTo, deadline: due });
-      if (answer !== LATER) reply(tx, replyTo, answer?.refuse);
+      if (answer !== LATER) reply(tx, replyTo, answer?.refuse, answer?.result);
     },
   };
 }

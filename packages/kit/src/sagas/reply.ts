@@ -8,13 +8,14 @@ const replySchema = z.object({
   action: z.enum(['run', 'undo', 'abort']),
   /** Absent when the command was carried out. */
   refusal: z.string().optional(),
+  result: z.unknown().optional(),
 });
 
 export type Reply = z.infer<typeof replySchema>;
 export type Action = Reply['action'];
 
 /** Where the answer to a command goes. It is plain JSON, so a handler that answers later can store it. */
-export type ReplyTo = Omit<Reply, 'refusal'> & { readonly service: string };
+export type ReplyTo = Omit<Reply, 'refusal' | 'result'> & { readonly service: string };
 
 export function replyType(orchestrator: string): MessageType<Reply> {
   const topic = topicName(orchestrator, 'replies');

@@ -17,7 +17,7 @@ export interface SagaRow {
   readonly name: string;
   readonly version: number;
   readonly key: string;
-  readonly data: object;
+  data: object;
   state: SagaState;
   readonly history: HistoryEntry[];
   timerAt: Date | null;
@@ -34,7 +34,7 @@ function changed(): BatchPart & { rows: Map<string, SagaRow> } {
           as (id uuid, name text, version int, key text, data jsonb, state jsonb, history jsonb,
               "timerAt" timestamptz, "startedAt" timestamptz, "endedAt" timestamptz)
         on conflict (id) do update
-        set state = excluded.state, history = excluded.history, timer_at = excluded.timer_at,
+        set data = excluded.data, state = excluded.state, history = excluded.history, timer_at = excluded.timer_at,
             ended_at = excluded.ended_at`,
   ];
   return { rows, flush: () => (rows.size > 0 ? flush() : []) };

@@ -15,17 +15,20 @@ export interface Offer {
   readonly items: MenuItem[];
 }
 
-export type OfferRefusal = 'store_closed' | 'item_unavailable' | 'price_changed';
+type PriceRefusal = 'item_unavailable' | 'price_changed';
 
-/** The order was priced from a copy of the menu, which may have been behind. */
+/** An order is priced from a copy of the menu, which may have been behind. */
+export function whyNotAtThesePrices(items: readonly MenuItem[], lines: readonly Line[]): PriceRefusal | undefined {
+  const prices = new Map(items.map((item) => [item.id, item.price]));
+  if (lines.some((line) => !prices.has(line.itemId))) return 'item_unavailable';
+  return lines.every((line) => prices.get(line.itemId) === line.price) ? undefined : 'price_changed';
+}
+
 export function whyNotOnOffer(
   offer: Offer | undefined,
   lines: readonly Line[],
   deliveryFee: number,
-): OfferRefusal | undefined {
+): 'store_closed' | PriceRefusal | undefined {
   if (!offer?.open) return 'store_closed';
-  const prices = new Map(offer.items.map((item) => [item.id, item.price]));
-  if (lines.some((line) => !prices.has(line.itemId))) return 'item_unavailable';
-  const samePrices = lines.every((line) => prices.get(line.itemId) === line.price);
-  return samePrices && deliveryFee === offer.deliveryFee ? undefined : 'price_changed';
+  return whyNotAtThesePrices(offer.items, lines) ?? (deliveryFee === offer.deliveryFee ? undefined : 'price_changed');
 }

@@ -1,21 +1,52 @@
 import { kitchenCommands } from '@tiffin/contracts';
 import { serve } from '@tiffin/kit';
 import { findOffer } from '../stores/store-table.ts';
-import { whyNotOnOffer } from '../stores/store.ts';
-import { insertTicket } from './ticket-table.ts';
+import { whyNotAtThesePrices, whyNotOnOffer } from '../stores/store.ts';
+import { acceptTimeout, changeTicket } from './change-ticket.ts';
+import { insertTicket, loadTicket } from './ticket-table.ts';
+import { cancel, lock, newTicket, offer, revise, unlock, withdraw } from './ticket.ts';
 
 export const commands = serve(kitchenCommands, {
-  async CreateTicket(tx, { orderId, storeId, lines, deliveryFee, note }) {
+  async CreateTicket(tx, order) {
+    const { storeId, lines, deliveryFee } = order;
     const itemIds = lines.map((line) => line.itemId);
     const refuse = whyNotOnOffer(await findOffer(tx, storeId, itemIds), lines, deliveryFee);
     if (refuse) return { refuse };
-    await insertTicket(tx, { orderId, storeId, lines, note, state: 'CREATE_PENDING' });
+    await insertTicket(tx, newTicket(order));
   },
+
   async ConfirmTicket(tx, { orderId }) {
-    await tx.one`update tickets set state = 'AWAITING_ACCEPTANCE' where order_id = ${orderId} and state = 'CREATE_PENDING'`;
+    const acceptBy = new Date(tx.now.getTime() + acceptTimeout(tx));
+    await changeTicket(tx, offer(await loadTicket(tx, orderId), acceptBy));
   },
-  async RejectTicket(tx, { orderId, storeId }) {
-    await insertTicket(tx, { orderId, storeId, lines: [], note: null, state: 'REJECTED' });
-    await tx.one`update tickets set state = 'REJECTED' where order_id = ${orderId}`;
+
+  async RejectTicket(tx, order) {
+    await insertTicket(tx, newTicket(order));
+    await changeTicket(tx, withdraw(await loadTicket(tx, order.orderId)));
+  },
+
+  async LockTicket(tx, { orderId, revision, lines }) {
+    const ticket = await loadTicket(tx, orderId);
+    const decision = lock(ticket, revision);
+    if (decision.refuse) return decision;
+    // Items that the order already had keep the price that they had at checkout.
+    const added = lines.filter((line) => !ticket.lines.some(({ itemId }) => itemId === line.itemId));
+    const addedIds = added.map((line) => line.itemId);
+    const refuse = whyNotAtThesePrices((await findOffer(tx, ticket.storeId, addedIds))?.items ?? [], added);
+    if (refuse) return { refuse };
+    await changeTicket(tx, decision);
+  },
+
+  UnlockTicket: async (tx, { orderId, revision }) =>
+    changeTicket(tx, unlock(await loadTicket(tx, orderId), revision, tx.now)),
+
+  ReviseTicket: async (tx, { orderId, revision, lines }) =>
+    changeTicket(tx, revise(await loadTicket(tx, orderId), revision, lines, tx.now)),
+
+  async CancelTicket(tx, { orderId, by }) {
+    const decision = cancel(await loadTicket(tx, orderId), by);
+    if (decision.refuse) return decision;
+    await changeTicket(tx, decision);
+    return { result: { wasted: decision.ticket.state === 'WASTED' } };
   },
 });

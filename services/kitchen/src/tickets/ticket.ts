@@ -1,9 +1,151 @@
-import type { Line } from '@tiffin/contracts';
+import type { Canceler, Line, TicketState } from '@tiffin/contracts';
 
 export interface Ticket {
   readonly orderId: string;
+  readonly version: number;
+  readonly state: TicketState;
   readonly storeId: string;
-  readonly state: 'CREATE_PENDING' | 'AWAITING_ACCEPTANCE' | 'REJECTED';
+  readonly consumerId: string | null;
   readonly lines: Line[];
   readonly note: string | null;
+  /** The latest revision that has locked the ticket or been called off. */
+  readonly revision: number;
+  readonly acceptBy: Date | null;
+  readonly readyAt: Date | null;
+}
+
+export type CancelCause = 'store_rejected' | 'accept_timeout' | 'order_canceled';
+
+export type TicketEvent =
+  | { readonly type: 'TicketOffered' | 'TicketAccepted' | 'TicketStarted' | 'TicketReady' }
+  | { readonly type: 'TicketCanceled'; readonly cause: CancelCause };
+
+export interface Change {
+  readonly ticket: Ticket;
+  readonly event?: TicketEvent;
+}
+
+export type Decision<Refusal extends string> = (Change & { refuse?: undefined }) | { readonly refuse: Refusal };
+
+/** A store sees a ticket once its order is paid for. */
+export const SHOWN_TO_STORE = [
+  'AWAITING_ACCEPTANCE',
+  'REVISION_PENDING',
+  'ACCEPTED',
+  'COOKING',
+  'READY',
+  'CANCELED',
+  'WASTED',
+] as const;
+
+const moved = (ticket: Ticket, state: TicketState, event: TicketEvent): Change => ({
+  ticket: { ...ticket, state, version: ticket.version + 1 },
+  event,
+});
+
+const canceled = (ticket: Ticket, cause: CancelCause): Change =>
+  moved(ticket, 'CANCELED', { type: 'TicketCanceled', cause });
+
+const isOverdue = ({ acceptBy }: Ticket, now: Date): boolean => acceptBy !== null && acceptBy <= now;
+
+/** A saga's commands come in order, so this is a fault to look into, not a refusal. */
+function expectState({ orderId, state }: Ticket, ...expected: TicketState[]): void {
+  if (!expected.includes(state)) throw new Error(`The ticket ${orderId} is ${state}, not ${expected.join(' or ')}`);
+}
+
+// Create order
+
+export function newTicket(
+  order: Pick<Ticket, 'orderId' | 'storeId'> & Partial<Pick<Ticket, 'consumerId' | 'lines' | 'note'>>,
+): Ticket {
+  const { orderId, storeId, consumerId = null, lines = [], note = null } = order;
+  return {
+    orderId,
+    storeId,
+    consumerId,
+    lines,
+    note,
+    version: 0,
+    state: 'CREATE_PENDING',
+    revision: 0,
+    acceptBy: null,
+    readyAt: null,
+  };
+}
+
+export function offer(ticket: Ticket, acceptBy: Date): Change {
+  expectState(ticket, 'CREATE_PENDING');
+  return moved({ ...ticket, acceptBy }, 'AWAITING_ACCEPTANCE', { type: 'TicketOffered' });
+}
+
+export function withdraw(ticket: Ticket): Change {
+  expectState(ticket, 'CREATE_PENDING', 'REJECTED');
+  return { ticket: { ...ticket, state: 'REJECTED' } };
+}
+
+// The store's tablet
+
+export type StoreRefusal = 'wrong_state' | 'being_revised' | 'too_late';
+
+function whyNotToAnswer(ticket: Ticket, now: Date): StoreRefusal | undefined {
+  if (ticket.state === 'REVISION_PENDING') return 'being_revised';
+  if (ticket.state !== 'AWAITING_ACCEPTANCE') return 'wrong_state';
+  return isOverdue(ticket, now) ? 'too_late' : undefined;
+}
+
+export function accept(ticket: Ticket, readyAt: Date, now: Date): Decision<StoreRefusal> {
+  const refuse = whyNotToAnswer(ticket, now);
+  return refuse ? { refuse } : moved({ ...ticket, readyAt }, 'ACCEPTED', { type: 'TicketAccepted' });
+}
+
+export function reject(ticket: Ticket, now: Date): Decision<StoreRefusal> {
+  const refuse = whyNotToAnswer(ticket, now);
+  return refuse ? { refuse } : canceled(ticket, 'store_rejected');
+}
+
+export const start = (ticket: Ticket): Decision<StoreRefusal> =>
+  ticket.state === 'ACCEPTED' ? moved(ticket, 'COOKING', { type: 'TicketStarted' }) : { refuse: 'wrong_state' };
+
+export const finish = (ticket: Ticket): Decision<StoreRefusal> =>
+  ticket.state === 'COOKING' ? moved(ticket, 'READY', { type: 'TicketReady' }) : { refuse: 'wrong_state' };
+
+/** A ticket that is locked for a revision is left alone; `unlock` comes back here. */
+export const expire = (ticket: Ticket, now: Date): Change =>
+  ticket.state === 'AWAITING_ACCEPTANCE' && isOverdue(ticket, now) ? canceled(ticket, 'accept_timeout') : { ticket };
+
+// Revise order
+
+export function lock(
+  ticket: Ticket,
+  revision: number,
+): Decision<'already_accepted' | 'ticket_canceled' | 'revision_abandoned'> {
+  if (revision <= ticket.revision) return { refuse: 'revision_abandoned' };
+  if (ticket.state === 'CANCELED' || ticket.state === 'WASTED') return { refuse: 'ticket_canceled' };
+  if (['ACCEPTED', 'COOKING', 'READY'].includes(ticket.state)) return { refuse: 'already_accepted' };
+  expectState(ticket, 'AWAITING_ACCEPTANCE');
+  return { ticket: { ...ticket, state: 'REVISION_PENDING', revision } };
+}
+
+export function unlock(ticket: Ticket, revision: number, now: Date): Change {
+  if (ticket.state === 'REVISION_PENDING' && ticket.revision === revision) {
+    return expire({ ...ticket, state: 'AWAITING_ACCEPTANCE' }, now);
+  }
+  return { ticket: { ...ticket, revision: Math.max(ticket.revision, revision) } };
+}
+
+export function revise(ticket: Ticket, revision: number, lines: Line[], now: Date): Change {
+  expectState(ticket, 'REVISION_PENDING');
+  return unlock({ ...ticket, lines }, revision, now);
+}
+
+// Cancel order
+
+export function cancel(ticket: Ticket, by: Canceler): Decision<'already_cooking'> {
+  if (ticket.state === 'CANCELED' || ticket.state === 'WASTED') return { ticket };
+  if (ticket.state === 'COOKING' || ticket.state === 'READY') {
+    if (by === 'customer') return { refuse: 'already_cooking' };
+    return moved(ticket, 'WASTED', { type: 'TicketCanceled', cause: 'order_canceled' });
+  }
+  expectState(ticket, 'AWAITING_ACCEPTANCE', 'REVISION_PENDING', 'ACCEPTED');
+  return canceled(ticket, 'order_canceled');
 }

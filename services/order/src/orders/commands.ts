@@ -1,26 +1,32 @@
-import { orderCommands, orderEvents } from '@tiffin/contracts';
-import { serve } from '@tiffin/kit';
+import { orderCommands } from '@tiffin/contracts';
+import { serve, type Tx } from '@tiffin/kit';
 import { couponKey, returnCoupon } from '../coupons/coupon-table.ts';
 import { claimedStockKeys, consumeStock, returnStock } from '../stock/stock-table.ts';
-import { factsOf } from './order-facts.ts';
-import { loadOrder, updateOrder } from './order-table.ts';
+import { changeOrder } from './change-order.ts';
+import { loadOrder } from './order-table.ts';
+import { stillTaken, type Change, type Order } from './order.ts';
+import { abandonCancel, abandonRevision, approve, confirmCancel, confirmRevision, reject } from './transitions.ts';
+
+/** Ends a saga: the order, its stock and its coupon change together or not at all. */
+async function finish(tx: Tx, orderId: string, decide: (order: Order) => Change): Promise<void> {
+  const before = await loadOrder(tx, orderId);
+  const change = decide(before);
+  const { stock, coupon } = stillTaken(change.order);
+  const returned = before.coupon && !coupon ? [before.coupon.code] : [];
+  if (change.event === 'OrderApproved') {
+    await consumeStock(tx, orderId);
+  } else {
+    await tx.lock(...(await claimedStockKeys(tx, orderId)), ...returned.map(couponKey));
+    await Promise.all([returnStock(tx, orderId, stock), ...returned.map((code) => returnCoupon(tx, code))]);
+  }
+  await changeOrder(tx, before, change);
+}
 
 export const commands = serve(orderCommands, {
-  async ApproveOrder(tx, { orderId }) {
-    const before = await loadOrder(tx, orderId);
-    const order = { ...before, version: before.version + 1, state: 'APPROVED' } as const;
-    await Promise.all([updateOrder(tx, order), consumeStock(tx, orderId)]);
-    tx.publish(orderEvents.OrderApproved, factsOf(order));
-  },
-  async RejectOrder(tx, { orderId, failure: { reason } }) {
-    const before = await loadOrder(tx, orderId);
-    const order = { ...before, version: before.version + 1, state: 'REJECTED', reason } as const;
-    await tx.lock(...(await claimedStockKeys(tx, orderId)), ...(order.coupon ? [couponKey(order.coupon.code)] : []));
-    await Promise.all([
-      updateOrder(tx, order),
-      returnStock(tx, orderId, []),
-      order.coupon && returnCoupon(tx, order.coupon.code),
-    ]);
-    tx.publish(orderEvents.OrderRejected, { ...factsOf(order), reason });
-  },
+  ApproveOrder: (tx, { orderId }) => finish(tx, orderId, approve),
+  RejectOrder: (tx, { orderId, failure }) => finish(tx, orderId, (order) => reject(order, failure.reason)),
+  ConfirmRevision: (tx, { orderId, lines }) => finish(tx, orderId, (order) => confirmRevision(order, lines)),
+  AbandonRevision: (tx, { orderId, failure }) => finish(tx, orderId, (order) => abandonRevision(order, failure.reason)),
+  ConfirmCancel: (tx, { orderId, wasted }) => finish(tx, orderId, (order) => confirmCancel(order, wasted)),
+  AbandonCancel: (tx, { orderId, failure }) => finish(tx, orderId, (order) => abandonCancel(order, failure.reason)),
 });

@@ -1,31 +1,59 @@
 import { json, type Queries, type Tx } from '@tiffin/kit';
 import type { Order } from './order.ts';
 
-export const findOrder = (db: Queries, id: string): Promise<Order | undefined> =>
+/** What people wrote. It stays out of the rules and of events, and goes when the consumer is erased. */
+export interface OwnWords {
+  readonly address: string | null;
+  readonly note: string | null;
+  /** Reasons given, under `cancel` or a refund's ID. */
+  readonly remarks: Readonly<Record<string, string | null>>;
+}
+
+export type OrderRow = Order & OwnWords;
+
+export const findOrder = (db: Queries, id: string): Promise<OrderRow | undefined> =>
   db.first`select * from orders where id = ${id}`;
 
-export const loadOrder = (db: Queries, id: string): Promise<Order> => db.one`select * from orders where id = ${id}`;
+export const loadOrder = (db: Queries, id: string): Promise<OrderRow> => db.one`select * from orders where id = ${id}`;
 
-const LAST_ID = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
-
-/** Newest first: order IDs grow with time. */
+/** Newest first. */
 export function ordersBefore(
   db: Queries,
   consumerId: string | undefined,
+  id: string,
   limit: number,
-  id = LAST_ID,
-): Promise<Order[]> {
+): Promise<OrderRow[]> {
   return consumerId === undefined
     ? db.all`select * from orders where id < ${id} order by id desc limit ${limit}`
     : db.all`select * from orders where consumer_id = ${consumerId} and id < ${id} order by id desc limit ${limit}`;
 }
 
-export const insertOrder = (tx: Tx, order: Order): Promise<void> => tx.one`
-  insert into orders (id, version, state, consumer_id, store_id, lines, address, note, coupon,
-                      subtotal, delivery_fee, discount, total, placed_at)
-  values (${order.id}, ${order.version}, ${order.state}, ${order.consumerId}, ${order.storeId}, ${json(order.lines)},
-          ${order.address}, ${order.note}, ${order.coupon},
-          ${order.subtotal}, ${order.deliveryFee}, ${order.discount}, ${order.total}, ${order.placedAt})`;
+export const versionsOf = (db: Queries, ids: readonly string[]): Promise<{ orderId: string; version: number }[]> =>
+  db.all`select id as order_id, version from orders where id = any(${ids}::uuid[])`;
+
+/** An erased consumer's order will be rejected, and their words are not kept meanwhile. */
+export const insertOrder = (
+  tx: Tx,
+  order: Order,
+  { address, note }: Omit<OwnWords, 'remarks'>,
+): Promise<void> => tx.one`
+  insert into orders (id, version, state, saga_id, consumer_id, store_id, lines, coupon,
+                      subtotal, delivery_fee, discount, points, total, placed_at, address, note)
+  select ${order.id}, ${order.version}, ${order.state}, ${order.sagaId}, ${order.consumerId}, ${order.storeId},
+         ${json(order.lines)}, ${order.coupon}, ${order.subtotal}, ${order.deliveryFee}, ${order.discount},
+         ${order.points}, ${order.total}, ${order.placedAt},
+         case when not erased then ${address} end, case when not erased then ${note} end
+  from (select exists (select from erased_consumers where id = ${order.consumerId}) as erased) as consumer`;
 
 export const updateOrder = (tx: Tx, order: Order): Promise<void> => tx.one`
-  update orders set version = ${order.version}, state = ${order.state}, reason = ${order.reason} where id = ${order.id}`;
+  update orders
+  set version = ${order.version}, state = ${order.state}, saga_id = ${order.sagaId}, reason = ${order.reason},
+      lines = ${json(order.lines)}, subtotal = ${order.subtotal}, discount = ${order.discount},
+      points = ${order.points}, total = ${order.total}, revision = ${order.revision},
+      card_action_for = ${order.cardActionFor}, cancel_request = ${order.cancelRequest}, progress = ${order.progress},
+      handed_over_at = ${order.handedOverAt}, wasted = ${order.wasted}, refunds = ${json(order.refunds)}
+  where id = ${order.id}`;
+
+export const addRemark = (tx: Tx, orderId: string, about: string, text: string | null): Promise<number> => tx.run`
+  update orders set remarks = remarks || ${json({ [about]: text })}
+  where id = ${orderId} and not exists (select from erased_consumers where id = consumer_id)`;

@@ -1,22 +1,44 @@
-import { amount, line, orderState } from '@tiffin/contracts';
+import { amount, line, orderState, refund } from '@tiffin/contracts';
 import { z } from 'zod';
-import { stageOf, type Order } from './order.ts';
+import { refunded } from '../refunds/refund.ts';
+import type { OrderRow } from './order-table.ts';
+import { STAGES, shownState, stageOf } from './order.ts';
+
+export const refundView = refund.extend({ reason: z.string().nullable() });
 
 export const orderView = z.object({
   id: z.string(),
+  version: z.int(),
   state: orderState,
-  stage: z.string().describe('What to tell the customer'),
-  reason: z.string().nullable(),
+  stage: z.enum(STAGES).describe('What to tell the customer'),
+  reason: z
+    .string()
+    .nullable()
+    .describe('Why it was rejected or cancelled, or why the last revision or cancel was refused'),
   storeId: z.string(),
   consumerId: z.string(),
   lines: z.array(line),
   subtotal: amount,
   deliveryFee: amount,
   discount: amount,
+  points: amount,
   total: amount,
+  refunded: amount,
+  refunds: z.array(refundView),
   address: z.string().nullable(),
   note: z.string().nullable(),
   placedAt: z.date(),
+  cardAction: z
+    .object({ paymentIntentId: z.string(), clientSecret: z.string() })
+    .nullish()
+    .describe("Set while the card's issuer waits for 3-D Secure. Finish it with Stripe.js."),
 });
 
-export const viewOf = (order: Order): z.input<typeof orderView> => ({ ...order, stage: stageOf(order) });
+export const viewOf = (order: OrderRow): z.input<typeof orderView> => ({
+  ...order,
+  state: shownState(order),
+  stage: stageOf(order),
+  reason: (order.state === 'CANCELED' && order.remarks.cancel) || order.reason,
+  refunded: refunded(order),
+  refunds: order.refunds.map((it) => ({ ...it, reason: order.remarks[it.id] ?? null })),
+});

@@ -1,21 +1,89 @@
-import type { Line, OrderState } from '@tiffin/contracts';
+import type { Canceler, Line, OrderState, Refund, orderEvents } from '@tiffin/contracts';
 import type { CouponTerms } from '../coupons/coupon-table.ts';
 import type { Amounts } from './pricing.ts';
+
+/** What the kitchen and the rider have reported, in the order in which it happens. */
+export const PROGRESS = ['accepted', 'cooking', 'ready', 'on_the_way', 'delivered'] as const;
+export type Progress = (typeof PROGRESS)[number];
+
+export const STAGES = ['placing', 'sent_to_store', ...PROGRESS, 'rejected', 'canceling', 'canceled'] as const;
+
+export interface CancelRequest {
+  readonly by: Canceler;
+  readonly reason: string;
+}
 
 export interface Order extends Amounts {
   readonly id: string;
   readonly version: number;
+  /** A pending state is a semantic lock: the saga `sagaId` holds the order until its last step. */
   readonly state: OrderState;
+  readonly sagaId: string | null;
   readonly reason: string | null;
   readonly consumerId: string;
   readonly storeId: string;
   readonly lines: Line[];
-  readonly address: string | null;
-  readonly note: string | null;
   readonly coupon: CouponTerms | null;
   readonly placedAt: Date;
+  /** The number of revisions that have been asked for. */
+  readonly revision: number;
+  /** The revision whose authorization has asked for 3-D Secure. */
+  readonly cardActionFor: number | null;
+  /** A cancel that has been accepted and not yet decided. It waits here while another saga holds the order. */
+  readonly cancelRequest: CancelRequest | null;
+  readonly progress: Progress | null;
+  readonly handedOverAt: Date | null;
+  readonly wasted: boolean;
+  readonly refunds: Refund[];
 }
 
-export function stageOf({ state }: Order): 'placing' | 'sent_to_store' | 'rejected' {
-  return state === 'APPROVAL_PENDING' ? 'placing' : state === 'REJECTED' ? 'rejected' : 'sent_to_store';
+/** What a rule decided: the order as it now is, and the event that says so. */
+export interface Change {
+  readonly order: Order;
+  readonly event?: keyof typeof orderEvents;
+  readonly refundId?: string;
+  readonly refuse?: undefined;
+}
+
+export type Decision<Refusal extends string> = Change | { readonly refuse: Refusal };
+
+export const hasReached = ({ progress }: Order, step: Progress): boolean =>
+  progress !== null && PROGRESS.indexOf(progress) >= PROGRESS.indexOf(step);
+
+/** The kitchen's and the rider's events come in any order, so the furthest one counts. */
+export const noteProgress = (order: Order, progress: Progress, at?: Date): Change => ({
+  order: hasReached(order, progress)
+    ? order
+    : { ...order, progress, handedOverAt: progress === 'delivered' ? (at ?? null) : null },
+});
+
+/** While a cancel is undecided the handover does not count, and once it is granted it never will. */
+export const deliveredAt = (order: Order): Date | null => (order.state === 'APPROVED' ? order.handedOverAt : null);
+
+/** An accepted cancel shows at once, even while it waits for another saga. */
+export const shownState = ({ state, cancelRequest }: Order): OrderState => (cancelRequest ? 'CANCEL_PENDING' : state);
+
+export function stageOf(order: Order): (typeof STAGES)[number] {
+  switch (shownState(order)) {
+    case 'APPROVAL_PENDING':
+      return 'placing';
+    case 'REJECTED':
+      return 'rejected';
+    case 'CANCEL_PENDING':
+      return 'canceling';
+    case 'CANCELED':
+      return 'canceled';
+    case 'APPROVED':
+    case 'REVISION_PENDING':
+      return order.progress ?? 'sent_to_store';
+  }
+}
+
+export const isWaitingForCardholder = ({ state, cardActionFor, revision }: Order): boolean =>
+  cardActionFor === revision && (state === 'APPROVAL_PENDING' || state === 'REVISION_PENDING');
+
+/** What an order that no saga holds keeps from stock, and whether it keeps its coupon. Wasted food is spent. */
+export function stillTaken({ state, lines, wasted }: Order): { stock: Line[]; coupon: boolean } {
+  const ended = state === 'REJECTED' || state === 'CANCELED';
+  return { stock: ended && !wasted ? [] : lines, coupon: !ended };
 }

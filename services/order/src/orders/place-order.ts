@@ -1,5 +1,5 @@
 import { MAX_LINES, MAX_QUANTITY, amount, id, orderEvents } from '@tiffin/contracts';
-import { Problem, actsFor, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
+import { Problem, actsFor, newSagaId, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { couponKey, findCoupon, useCoupon, type CouponTerms } from '../coupons/coupon-table.ts';
@@ -9,8 +9,8 @@ import { limitedStockKeys, reserveStock } from '../stock/stock-table.ts';
 import { factsOf } from './order-facts.ts';
 import { insertOrder, loadOrder } from './order-table.ts';
 import { orderView, viewOf } from './order-view.ts';
-import type { Order } from './order.ts';
 import { amountsFor, priceLines } from './pricing.ts';
+import { newOrder } from './transitions.ts';
 
 const checkoutSchema = z.object({
   storeId: id,
@@ -25,6 +25,7 @@ const checkoutSchema = z.object({
     .optional()
     .describe('Needed unless the total is 0'),
   couponCode: id.optional(),
+  points: amount.optional().describe('Points to spend. No more are taken than the order costs.'),
   note: z.string().max(1000).optional().describe('For the store'),
   expectedTotal: amount.optional().describe('The total that the customer saw. Another total is refused.'),
   consumerId: id.optional().describe('For an operator who orders for a customer'),
@@ -58,13 +59,13 @@ async function place(
   const itemIds = checkout.lines.map((line) => line.itemId);
   const [offer, stockKeys] = await Promise.all([
     readOffer(tx, storeId, itemIds),
-    limitedStockKeys(tx, storeId, itemIds),
+    limitedStockKeys(tx, storeId, checkout.lines),
   ]);
   await tx.lock(...stockKeys, ...(couponCode ? [couponKey(couponCode)] : []));
 
   const coupon = couponCode ? await takeCoupon(tx, couponCode) : null;
   const lines = priceLines(checkout.lines, offer.items);
-  const amounts = amountsFor(lines, offer.deliveryFee, coupon?.amount);
+  const amounts = amountsFor(lines, offer.deliveryFee, coupon?.amount, checkout.points);
   if (expectedTotal !== undefined && expectedTotal !== amounts.total) {
     throw new Problem(
       409,
@@ -77,16 +78,15 @@ async function place(
     throw new Problem(400, 'invalid_request', 'A paymentMethod is required unless the total is 0.', { errors });
   }
 
-  const placed = { id: orderId, version: 1, state: 'APPROVAL_PENDING', reason: null, placedAt: tx.now } as const;
-  const order: Order = { ...placed, ...amounts, consumerId, storeId, lines, address, note, coupon };
-  const short = await reserveStock(tx, order, lines);
-  if (short) throw new Problem(409, 'sold_out', `The item ${short.itemId} is sold out: ${short.quantity} left.`);
-  await insertOrder(tx, order);
+  const sagaId = newSagaId();
+  const order = newOrder({ ...amounts, id: orderId, sagaId, consumerId, storeId, lines, coupon, placedAt: tx.now });
+  await reserveStock(tx, order, lines);
+  await insertOrder(tx, order, { address, note });
   tx.publish(orderEvents.OrderPlaced, factsOf(order));
 
-  const { deliveryFee, total } = amounts;
-  const data = { orderId, consumerId, storeId, lines, note, deliveryFee, total, paymentMethod, revision: 0 };
-  await startSaga(tx, createOrder, { key: orderId, data });
+  const { deliveryFee, points, total } = amounts;
+  const data = { orderId, consumerId, storeId, lines, note, deliveryFee, points, total, paymentMethod, revision: 0 };
+  await startSaga(tx, createOrder, { id: sagaId, key: orderId, data });
   return orderId;
 }
 

@@ -1,7 +1,8 @@
-import { id, orderId } from '@tiffin/contracts';
+import { LAST_ORDER_ID, cardAction, deliveryAddress, id, orderId, orderVersions } from '@tiffin/contracts';
 import {
   OPERATOR,
   actsFor,
+  answers,
   notFound,
   page,
   pageOf,
@@ -12,14 +13,14 @@ import {
   type Queries,
 } from '@tiffin/kit';
 import { z } from 'zod';
-import { findOrder, ordersBefore } from './order-table.ts';
+import { findOrder, ordersBefore, versionsOf, type OrderRow } from './order-table.ts';
 import { orderView, viewOf } from './order-view.ts';
-import type { Order } from './order.ts';
+import { isWaitingForCardholder } from './order.ts';
 
 export const orderParams = z.object({ id: orderId });
 
 /** Someone else's order is answered like one that does not exist. */
-export async function orderFor(db: Queries, caller: Caller, wanted: string): Promise<Order> {
+export async function orderFor(db: Queries, caller: Caller, wanted: string): Promise<OrderRow> {
   const order = await findOrder(db, wanted);
   if (order && (actsFor(caller, 'customer', order.consumerId) || actsFor(caller, 'store', order.storeId))) return order;
   throw notFound(`order ${wanted}`);
@@ -50,8 +51,8 @@ export const readOrders = [
     roles: ['customer'],
     query: pageQuery(orderId).extend({ consumerId: id.optional().describe('For an operator') }),
     response: pageOf(orderView),
-    async handle({ db, caller, query: { cursor, limit, consumerId } }) {
-      const orders = await ordersBefore(db, caller.role === OPERATOR ? consumerId : caller.id, limit + 1, cursor);
+    async handle({ db, caller, query: { cursor = LAST_ORDER_ID, limit, consumerId } }) {
+      const orders = await ordersBefore(db, caller.role === OPERATOR ? consumerId : caller.id, cursor, limit + 1);
       return page(orders.map(viewOf), limit, (order) => order.id);
     },
   }),
@@ -62,7 +63,13 @@ export const readOrders = [
     roles: ['customer'],
     params: orderParams,
     response: orderView,
-    handle: async ({ db, caller, params }) => viewOf(await orderFor(db, caller, params.id)),
+    async handle({ db, caller, params, service, trace }) {
+      const order = await orderFor(db, caller, params.id);
+      if (!isWaitingForCardholder(order)) return viewOf(order);
+      // The secret stays out of messages, so payment is asked. While it is down, the order is still shown.
+      const action = await service.peers.ask(cardAction, { orderId: order.id }, trace).catch(() => null);
+      return { ...viewOf(order), cardAction: action };
+    },
   }),
   route({
     method: 'GET',
@@ -76,4 +83,6 @@ export const readOrders = [
       return { items: sagas.map((saga) => ({ ...saga, phase: saga.state.phase })), next: null };
     },
   }),
+  answers(orderVersions, ['settlement'], (db, { orderIds }) => versionsOf(db, orderIds)),
+  answers(deliveryAddress, ['delivery'], async (db, query) => (await findOrder(db, query.orderId))?.address ?? null),
 ];

@@ -14,6 +14,7 @@ interface NewOrder {
   readonly lines: Line[];
   readonly note: string | null;
   readonly deliveryFee: number;
+  readonly points: number;
   readonly total: number;
   readonly paymentMethod?: string;
   readonly revision: number;
@@ -21,7 +22,7 @@ interface NewOrder {
 
 export const createOrder = saga<NewOrder>('create-order', { version: 1 })
   .begin('createOrder', { undo: order.RejectOrder })
-  .step('verifyConsumer', consumer.VerifyConsumer)
+  .step('verifyConsumer', consumer.VerifyConsumer, { undo: consumer.ReturnPoints })
   .step('createTicket', kitchen.CreateTicket, { undo: kitchen.RejectTicket })
   .pivot('authorizeCard', payment.AuthorizeCard, { abort: payment.AbortAuthorization })
   .retriable('confirmTicket', kitchen.ConfirmTicket)

@@ -1,9 +1,5 @@
-import type { Queries, Tx } from '@tiffin/kit';
-
-export interface Quantity {
-  readonly itemId: string;
-  readonly quantity: number;
-}
+import { Problem, type Queries, type Tx } from '@tiffin/kit';
+import type { Quantity } from '../orders/pricing.ts';
 
 export interface StockLevel {
   readonly available: number | null;
@@ -31,21 +27,21 @@ export async function setStock(tx: Tx, storeId: string, itemId: string, availabl
 }
 
 /** The keys to lock before reserving these items. Unlimited items need none. */
-export async function limitedStockKeys(tx: Tx, storeId: string, itemIds: readonly string[]): Promise<string[]> {
+export async function limitedStockKeys(tx: Tx, storeId: string, wanted: readonly Quantity[]): Promise<string[]> {
   const rows = await tx.all<{ itemId: string }>`
-    select item_id from stock where store_id = ${storeId} and item_id = any(${itemIds})`;
+    select item_id from stock where store_id = ${storeId} and item_id = any(${wanted.map((it) => it.itemId)})`;
   return rows.map(({ itemId }) => stockKey(storeId, itemId));
 }
 
-/** Takes the items whose keys are held from stock. If one is short, it is returned and the caller must throw. */
+/** Takes the items whose keys are held from stock. If one is short it throws, which takes back the rest. */
 export async function reserveStock(
   tx: Tx,
   { id, storeId }: { id: string; storeId: string },
   wanted: readonly Quantity[],
-): Promise<Quantity | undefined> {
+): Promise<void> {
   const limited = wanted.filter(({ itemId }) => tx.holds(stockKey(storeId, itemId)));
-  if (limited.length === 0) return undefined;
-  return tx.first`
+  if (limited.length === 0) return;
+  const short = await tx.first<Quantity>`
     with wanted as (
       select * from unnest(${limited.map((it) => it.itemId)}::text[], ${limited.map((it) => it.quantity)}::int[])
         as item (item_id, quantity)),
@@ -60,6 +56,7 @@ export async function reserveStock(
       set quantity = stock_claims.quantity + excluded.quantity, reserved = stock_claims.reserved + excluded.reserved)
     select item_id, available as quantity from stock join wanted using (item_id)
     where store_id = ${storeId} and available < wanted.quantity`;
+  if (short) throw new Problem(409, 'sold_out', `The item ${short.itemId} is sold out: ${short.quantity} left.`);
 }
 
 export async function consumeStock(tx: Tx, orderId: string): Promise<void> {

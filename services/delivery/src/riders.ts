@@ -1,0 +1,58 @@
+import { id } from '@tiffin/contracts';
+import { notFound, requireOwner, route, type Queries, type Tx } from '@tiffin/kit';
+import { z } from 'zod';
+import { findJobOf, saveDelivery } from './delivery-table.ts';
+import { unassign } from './delivery.ts';
+
+export const riderKey = (riderId: string): string => `rider/${riderId}`;
+
+const riderView = z.object({
+  id: z.string(),
+  available: z.boolean(),
+  orderId: z.string().nullable().describe('The delivery that the rider has now'),
+});
+const riderPath = { path: '/api/riders/:id', roles: ['rider'], params: z.object({ id }), response: riderView };
+
+export async function readRider(db: Queries, riderId: string): Promise<z.infer<typeof riderView>> {
+  const rider = await db.first<{ available: boolean }>`select available from riders where id = ${riderId}`;
+  if (!rider) throw notFound(`rider ${riderId}`);
+  return { id: riderId, ...rider, orderId: (await findJobOf(db, riderId))?.orderId ?? null };
+}
+
+async function freeJobOf(tx: Tx, riderId: string): Promise<void> {
+  const seen = await findJobOf(tx, riderId);
+  if (!seen) return;
+  await tx.lock(seen.orderId);
+  // It may have been picked up or cancelled while we waited. It cannot be another: we hold the rider.
+  const job = await findJobOf(tx, riderId);
+  if (job) await saveDelivery(tx, job, unassign(job));
+}
+
+export const riderRoutes = [
+  route({
+    ...riderPath,
+    method: 'PUT',
+    summary: 'Go online or offline. Going offline before pickup frees the job.',
+    body: z.object({ available: z.boolean() }),
+    handle({ caller, params, body: { available }, transact }) {
+      requireOwner(caller, 'rider', params.id);
+      return transact(riderKey(params.id), async (tx) => {
+        await tx.one`
+          insert into riders (id, available) values (${params.id}, ${available})
+          on conflict (id) do update set available = excluded.available`;
+        if (available) tx.afterCommit(() => tx.service.wake('dispatch'));
+        else await freeJobOf(tx, params.id);
+        return readRider(tx, params.id);
+      });
+    },
+  }),
+  route({
+    ...riderPath,
+    method: 'GET',
+    summary: "Read a rider's availability and current job",
+    handle({ caller, params, db }) {
+      requireOwner(caller, 'rider', params.id);
+      return readRider(db, params.id);
+    },
+  }),
+];

@@ -1,0 +1,88 @@
+import { deliveryAddress, deliveryState, orderId, pickupPoint } from '@tiffin/contracts';
+import { Problem, actsFor, notFound, route, type Caller, type Queries, type RouteRequest } from '@tiffin/kit';
+import { z } from 'zod';
+import { findDelivery, saveDelivery } from './delivery-table.ts';
+import { complete, pickUp, type Delivery, type DeliveryRefusal } from './delivery.ts';
+
+const params = z.object({ orderId });
+type Request = RouteRequest<z.infer<typeof params>>;
+
+const deliveryView = z.object({
+  orderId: z.string(),
+  state: deliveryState,
+  riderId: z.string().nullable(),
+  foodReady: z.boolean(),
+});
+
+async function deliveryFor(db: Queries, caller: Caller, id: string): Promise<Delivery> {
+  const delivery = await findDelivery(db, id);
+  if (!delivery || !actsFor(caller, 'rider', delivery.riderId)) throw notFound(`delivery ${id}`);
+  return delivery;
+}
+
+async function change(request: Request, decide: (delivery: Delivery) => Delivery | DeliveryRefusal): Promise<Delivery> {
+  const {
+    caller,
+    db,
+    params: { orderId: id },
+    transact,
+  } = request;
+  await transact(id, async (tx) => {
+    const before = await deliveryFor(tx, caller, id);
+    const after = decide(before);
+    if (after === 'not_ready') throw new Problem(409, after, "The store's ticket is not READY.");
+    if (after === 'wrong_state')
+      throw new Problem(409, after, `That cannot be done to a delivery that is ${before.state}.`);
+    await saveDelivery(tx, before, after);
+  });
+  return deliveryFor(db, caller, id);
+}
+
+/** An owner that is down leaves a gap, and does not stop the rider. */
+const orGap = <Value>(asking: Promise<Value>): Promise<Value | null> => asking.catch(() => null);
+
+export const deliveryRoutes = [
+  route({
+    method: 'GET',
+    path: '/api/deliveries/:orderId',
+    summary: 'Read a delivery, with its addresses while a rider is on it',
+    roles: ['rider'],
+    params,
+    response: deliveryView.extend({
+      pickup: z.object({ name: z.string(), address: z.string() }).nullable(),
+      address: z.string().nullable(),
+    }),
+    async handle({ db, caller, params: query, service: { peers }, trace }) {
+      const delivery = await deliveryFor(db, caller, query.orderId);
+      if (delivery.state !== 'ASSIGNED' && delivery.state !== 'PICKED_UP')
+        return { ...delivery, pickup: null, address: null };
+      const [pickup, address] = await Promise.all([
+        orGap(peers.ask(pickupPoint, query, trace)),
+        orGap(peers.ask(deliveryAddress, query, trace)),
+      ]);
+      return { ...delivery, pickup, address };
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/api/deliveries/:orderId/pickup',
+    summary: "Pick the order up. The store's ticket must be READY.",
+    roles: ['rider'],
+    params,
+    response: deliveryView,
+    async handle(request) {
+      // The kitchen's own word, because the rider may be quicker than its event. Our copy serves while it is down.
+      const ticket = await orGap(request.service.peers.ask(pickupPoint, request.params, request.trace));
+      return change(request, (delivery) => pickUp(delivery, ticket ? ticket.state === 'READY' : delivery.foodReady));
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/api/deliveries/:orderId/complete',
+    summary: 'Hand the order over',
+    roles: ['rider'],
+    params,
+    response: deliveryView,
+    handle: (request) => change(request, complete),
+  }),
+];

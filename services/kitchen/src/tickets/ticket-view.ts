@@ -1,0 +1,25 @@
+import { id, line, ticketState } from '@tiffin/contracts';
+import { Problem, requireOwner, type Caller } from '@tiffin/kit';
+import { z } from 'zod';
+
+export const ticketView = z.object({
+  orderId: z.string(),
+  storeId: z.string(),
+  state: ticketState,
+  lines: z.array(line),
+  note: z.string().nullable(),
+  acceptBy: z.date().nullable(),
+  readyAt: z.date().nullable(),
+});
+
+export const storeQuery = { storeId: id.optional().describe("Default: the calling store's own") };
+
+export function storeAskedFor(caller: Caller, storeId = caller.role === 'store' ? caller.id : undefined): string {
+  if (storeId === undefined) {
+    throw new Problem(400, 'invalid_request', 'Name a store with ?storeId=.', {
+      errors: [{ field: 'storeId', message: 'is required' }],
+    });
+  }
+  requireOwner(caller, 'store', storeId);
+  return storeId;
+}

@@ -1,0 +1,36 @@
+import { consumerEvents, consumerKey } from '@tiffin/contracts';
+import { subscribe, timer, type Timer, type Tx } from '@tiffin/kit';
+import { cancelUnlessTooLate } from '../orders/subscriptions.ts';
+
+const openOrders = (tx: Tx, consumerId: string): Promise<{ id: string }[]> => tx.all`
+  select id from orders
+  where consumer_id = ${consumerId}
+    and (state in ('APPROVAL_PENDING', 'REVISION_PENDING', 'CANCEL_PENDING') or state = 'APPROVED' and handed_over_at is null)
+  limit 200`;
+
+/** An order that is too far along to cancel keeps its address for the rider, so this comes back until none is left. */
+const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
+  const open = (await openOrders(tx, consumerId)).map(({ id }) => id);
+  await tx.run`
+    update orders set address = null, note = null, remarks = '{}'
+    where consumer_id = ${consumerId} and (address is not null or remarks <> '{}')
+      and (state in ('REJECTED', 'CANCELED') or handed_over_at is not null)`;
+  if (open.length === 0) return;
+
+  await tx.lock(...open);
+  for (const orderId of open) await cancelUnlessTooLate(tx, orderId, { by: 'customer', reason: 'consumer_erased' });
+  const { erasedAt } = await tx.one<{
+    erasedAt: Date;
+  }>`select erased_at from erased_consumers where id = ${consumerId}`;
+  const wait = Math.min(Math.max(tx.now.getTime() - erasedAt.getTime(), 500), 30_000);
+  eraseTimer.set(tx, consumerKey(consumerId), new Date(tx.now.getTime() + wait), consumerId);
+});
+
+export const erasureTimers = [eraseTimer];
+
+export const followErasure = subscribe(consumerEvents, {
+  async ConsumerErased(tx, { consumerId }) {
+    await tx.run`insert into erased_consumers (id) values (${consumerId}) on conflict do nothing`;
+    eraseTimer.set(tx, consumerKey(consumerId), tx.now, consumerId);
+  },
+});

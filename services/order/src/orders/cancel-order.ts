@@ -1,0 +1,38 @@
+import { canceler } from '@tiffin/contracts';
+import { Problem, route } from '@tiffin/kit';
+import { z } from 'zod';
+import { changeOrder } from './change-order.ts';
+import { addRemark, loadOrder } from './order-table.ts';
+import { orderView, viewOf } from './order-view.ts';
+import { orderFor, orderParams } from './read-orders.ts';
+import { requestCancel, type CancelRefusal } from './transitions.ts';
+
+const TOO_LATE: Record<CancelRefusal, string> = {
+  order_ended: 'The order has already been rejected or cancelled.',
+  already_cooking: 'The store has started cooking. Only the store or an operator can cancel now.',
+  already_delivered: 'The order has been delivered. Ask for a refund instead.',
+};
+
+export const cancelRoute = route({
+  method: 'POST',
+  path: '/api/orders/:id/cancel',
+  summary: 'Cancel an order. The request is stored at once, and outlasts any outage.',
+  roles: ['customer', 'store'],
+  params: orderParams,
+  body: z.object({ reason: z.string().trim().max(500).optional() }),
+  status: 202,
+  // A store may cancel, and is not shown the customer's details.
+  response: orderView.pick({ id: true, version: true, state: true, stage: true, reason: true }),
+  async handle({ caller, db, params: { id }, body, transact }) {
+    const by = canceler.parse(caller.role);
+    await transact(id, async (tx) => {
+      const order = await orderFor(tx, caller, id);
+      const decision = requestCancel(order, { by, reason: `canceled_by_${by}` });
+      if (decision.refuse) throw new Problem(409, decision.refuse, TOO_LATE[decision.refuse]);
+      if (decision.event && (body.reason || order.remarks.cancel))
+        await addRemark(tx, id, 'cancel', body.reason ?? null);
+      await changeOrder(tx, order, decision);
+    });
+    return viewOf(await loadOrder(db, id));
+  },
+});

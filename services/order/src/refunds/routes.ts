@@ -1,0 +1,75 @@
+import { amount, fault } from '@tiffin/contracts';
+import { Problem, notFound, route, type Queries } from '@tiffin/kit';
+import { v7 as uuid } from 'uuid';
+import { z } from 'zod';
+import { changeOrder } from '../orders/change-order.ts';
+import { addRemark, loadOrder } from '../orders/order-table.ts';
+import { refundView, viewOf } from '../orders/order-view.ts';
+import type { Order } from '../orders/order.ts';
+import { orderFor, orderParams } from '../orders/read-orders.ts';
+import { MAX_REFUNDS, decideRefund, leftToRefund, requestRefund, type RefundRefusal } from './refund.ts';
+
+const WHY_NOT: Record<RefundRefusal, (order: Order) => string> = {
+  not_delivered: () => 'Only a delivered order can be refunded. Until then, cancel it.',
+  exceeds_total: (order) => `${leftToRefund(order)} is left to refund, after earlier refunds and open requests.`,
+  too_many_refunds: () => `An order can have at most ${MAX_REFUNDS} refund requests.`,
+};
+
+function refundIn<Refund extends { id: string }>({ refunds }: { refunds: Refund[] }, refundId: string): Refund {
+  const refund = refunds.find(({ id }) => id === refundId);
+  if (!refund) throw notFound(`refund ${refundId}`);
+  return refund;
+}
+
+const readRefund = async (db: Queries, orderId: string, refundId: string): Promise<z.input<typeof refundView>> =>
+  refundIn(viewOf(await loadOrder(db, orderId)), refundId);
+
+export const refundRoutes = [
+  route({
+    method: 'POST',
+    path: '/api/orders/:id/refunds',
+    summary: "Ask for a refund of a delivered order. It holds the store's money until an operator decides.",
+    roles: ['customer'],
+    requiresIdempotencyKey: true,
+    params: orderParams,
+    body: z.object({
+      reason: z.string().trim().min(1).max(500),
+      amount: amount.min(1).optional().describe('Default: all that is left'),
+    }),
+    status: 202,
+    response: refundView,
+    async handle({ caller, db, params: { id }, body, transact }) {
+      const refundId = await transact(id, async (tx) => {
+        const [order, newId] = [await orderFor(tx, caller, id), uuid()];
+        const decision = requestRefund(order, newId, body.amount);
+        if (decision.refuse) throw new Problem(409, decision.refuse, WHY_NOT[decision.refuse](order));
+        await Promise.all([changeOrder(tx, order, decision), addRemark(tx, id, newId, body.reason)]);
+        return newId;
+      });
+      return readRefund(db, id, refundId);
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/api/orders/:id/refunds/:refundId/decision',
+    summary: 'Grant or deny a refund',
+    roles: [],
+    params: orderParams.extend({ refundId: z.guid().toLowerCase() }),
+    body: z.discriminatedUnion('approve', [
+      z.object({ approve: z.literal(true), fault }),
+      z.object({ approve: z.literal(false), fault: fault.nullish() }),
+    ]),
+    status: 202,
+    response: refundView,
+    async handle({ caller, db, params: { id, refundId }, body, transact }) {
+      await transact(id, async (tx) => {
+        const order = await orderFor(tx, caller, id);
+        const refund = refundIn(order, refundId);
+        const decision = decideRefund(order, refund, body.approve ? body.fault : null);
+        if (decision.refuse) throw new Problem(409, decision.refuse, `The refund is already ${refund.state}.`);
+        await changeOrder(tx, order, decision);
+      });
+      return readRefund(db, id, refundId);
+    },
+  }),
+];
