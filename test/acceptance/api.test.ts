@@ -125,3 +125,16 @@ test('tiffin demo tells the story of an approved and a compensated order', async
     /approveOrder +done[^]*refused: card_declined[^]*undo createTicket +done[^]*undo createOrder +done/,
   );
 });
+
+test('tiffin demo --rate plays whole lifecycles, with declines, cancels and refunds', async () => {
+  const { code, stdout, stderr } = await tiffin('demo', '--rate', '40', '--orders', '40');
+  expect([code, stderr]).toEqual([0, expect.anything()]);
+  for (const ending of [
+    'delivered',
+    'rejected, card_declined',
+    'canceled, canceled_by_customer',
+    'delivered, refunded',
+  ]) {
+    expect(stdout).toMatch(new RegExp(`^${ending} +\\d+$`, 'm'));
+  }
+});

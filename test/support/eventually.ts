@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Repeats a check until it stops throwing, and gives its result. On a timeout it throws the last failure. */
-export async function eventually(check, seconds = 60) {
+export async function eventually(check, seconds = Number(process.env.TIFFIN_TEST_PATIENCE ?? 60)) {
   const deadline = Date.now() + seconds * 1000;
   for (;;) {
     try {

@@ -127,3 +127,12 @@ export async function whileFrozen(name, action) {
     process.kill(pid, 'SIGCONT');
   }
 }
+
+/** Replays a key's dead letters until nothing of it is parked. */
+export const letParkedThrough = (service, key) =>
+  eventually(async () => {
+    const parked = await sql(service, 'select id, dead from kit.parked where key = $1', [key]);
+    for (const { id } of parked.filter(({ dead }) => dead))
+      await operator.send('POST', `/api/dead-letters/${service}/${id}/replay`);
+    expect(parked).toEqual([]);
+  });

@@ -1,6 +1,7 @@
 // Each command's code is loaded when it runs, so that no command waits for the others' dependencies.
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import type { StackOptions } from './client.ts';
+import type { DemoOptions } from './commands/demo.ts';
 import { errorMessage } from './error-details.ts';
 import { DEFAULT_DATA_FOLDER } from './paths.ts';
 import { EXIT_REFUSED } from './processes/exit-codes.ts';
@@ -11,6 +12,13 @@ function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+function positiveNumber(max: number): (text: string) => number {
+  return (text) => {
+    if (Number(text) > 0 && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number above 0 and up to ${max}.`);
   };
 }
 
@@ -50,8 +58,11 @@ function remote(command: Command): Command {
 }
 
 remote(program.command('demo'))
-  .description('place one order that is approved and one that is compensated, and show their steps')
-  .action(async (options: StackOptions) => (await import('./commands/demo.ts')).demo(options));
+  .description('show an approved and a compensated order step by step or, with --rate, play mixed traffic')
+  .option('--rate <n>', 'orders a second, each played to its end', positiveNumber(1000))
+  .option('--orders <n>', "how many in all (default: a minute's worth)", wholeNumber(1, 10_000_000))
+  .option('--seed <n>', 'decides what each order does', wholeNumber(0, 2 ** 32), 1)
+  .action(async (options: DemoOptions) => (await import('./commands/demo.ts')).demo(options));
 
 const deadLetters = program.command('dead-letters').description('messages that a service could not apply');
 

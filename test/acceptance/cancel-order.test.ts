@@ -1,0 +1,156 @@
+import { onCard, withFaults } from '../support/card-processor.ts';
+import { accepted, cooking, delivered, onTheWay, ready } from '../support/lifecycle.ts';
+import { openShop, sagasEnded } from '../support/shop.ts';
+import { breakWrites, letParkedThrough, operator, reads, sql } from '../support/stack.ts';
+
+const approved = (shop, changes) => shop.approved(changes);
+const NOTHING = { held: 0, charged: 0 };
+
+async function expectCanceled(shop, id, { payment, ticket, available, reason }) {
+  await reads(`/api/orders/${id}`, { state: 'CANCELED', stage: 'canceled', reason });
+  expect((await operator.get(`/api/payments/${id}`)).state).toBe(payment);
+  expect((await operator.get(`/api/tickets/${id}`)).state).toBe(ticket);
+  expect(await shop.left()).toEqual({ available, reserved: 0, usesLeft: 3 });
+  expect(await onCard(id)).toEqual(NOTHING);
+  expect((await operator.get(`/api/consumers/${shop.customer.id}`)).points).toBe(0);
+}
+
+const VOIDED = { payment: 'VOIDED', ticket: 'CANCELED', available: 10 };
+const REFUNDED = { ...VOIDED, payment: 'REFUNDED' };
+const WASTED = { payment: 'REFUNDED', ticket: 'WASTED', available: 8 };
+
+test.each([
+  ['customer', approved, VOIDED],
+  ['store', approved, VOIDED],
+  ['operator', approved, VOIDED],
+  ['customer', accepted, REFUNDED],
+  ['store', accepted, REFUNDED],
+  ['operator', accepted, REFUNDED],
+  ['store', cooking, WASTED],
+  ['operator', ready, WASTED],
+  ['operator', onTheWay, WASTED],
+])('the %s cancels an order that is %p', async (who, reach, outcome) => {
+  const shop = await openShop();
+  const { id } = await reach(shop, { couponCode: shop.couponCode });
+  const answer = await (shop[who] ?? operator).send('POST', `/api/orders/${id}/cancel`);
+  expect([answer.status, answer.body.stage]).toEqual([202, expect.stringMatching(/^cancel/)]);
+  await expectCanceled(shop, id, { ...outcome, reason: `canceled_by_${who}` });
+  if (reach !== approved) await reads(`/api/deliveries/${id}`, { state: 'CANCELED' });
+});
+
+test('a customer cannot cancel once cooking has begun, and nobody can after delivery', async () => {
+  const shop = await openShop();
+  const [onStove, atDoor] = await Promise.all([cooking(shop), delivered(shop)]);
+  expect((await shop.customer.send('POST', `/api/orders/${onStove.id}/cancel`)).body).toMatchObject({
+    status: 409,
+    code: 'already_cooking',
+  });
+  expect((await operator.send('POST', `/api/orders/${atDoor.id}/cancel`)).body).toMatchObject({
+    status: 409,
+    code: 'already_delivered',
+  });
+  expect((await (await openShop()).customer.send('POST', `/api/orders/${onStove.id}/cancel`)).status).toBe(404);
+});
+
+test('a cancel that the kitchen knows to be too late is refused in the order, which goes on', async () => {
+  const shop = await openShop();
+  const { id } = await accepted(shop);
+  const mend = await breakWrites('order', 'orders', `id = '${id}' and progress = 'cooking'`);
+  try {
+    await shop.store.post(`/api/tickets/${id}/start`);
+    await shop.customer.post(`/api/orders/${id}/cancel`);
+    await reads(`/api/orders/${id}`, { state: 'APPROVED', reason: 'already_cooking' });
+  } finally {
+    await mend();
+  }
+  await letParkedThrough('order', id);
+  await reads(`/api/orders/${id}`, { stage: 'cooking' });
+  expect(await onCard(id)).toEqual({ held: 0, charged: 23_000 });
+});
+
+test('a store that rejects a ticket cancels the order', async () => {
+  const shop = await openShop();
+  const { id } = await shop.approved({ couponCode: shop.couponCode });
+  await shop.store.post(`/api/tickets/${id}/reject`);
+  await expectCanceled(shop, id, { ...VOIDED, reason: 'store_rejected' });
+});
+
+test('a ticket that is not accepted in time cancels the order, and a late accept is refused', async () => {
+  const shop = await openShop();
+  const { id } = await shop.approved({ couponCode: shop.couponCode });
+  const accept = async () => (await shop.store.send('POST', `/api/tickets/${id}/accept`, { readyInMinutes: 5 })).body;
+  // Ten minutes pass: first for the ticket, then for its timer.
+  await sql('kitchen', `update tickets set accept_by = accept_by - interval '10 minutes' where order_id = $1`, [id]);
+  expect(await accept()).toMatchObject({ status: 409, code: 'too_late' });
+  await sql('kitchen', `update kit.timers set fire_at = fire_at - interval '10 minutes' where key = $1`, [id]);
+  await expectCanceled(shop, id, { ...VOIDED, reason: 'accept_timeout' });
+  expect(await accept()).toMatchObject({ status: 409 });
+});
+
+test('a cancel while the card is being authorized aborts the order, and leaves no hold', async () => {
+  const shop = await openShop();
+  const id = await withFaults({ delayMs: 500 }, async () => {
+    const order = await shop.place({ couponCode: shop.couponCode, paymentMethod: 'pm_card_authenticationRequired' });
+    await reads(`/api/payments/${order.id}`, { state: 'PENDING' });
+    expect(await shop.customer.post(`/api/orders/${order.id}/cancel`, { reason: 'Wrong address' })).toMatchObject({
+      state: 'CANCEL_PENDING',
+    });
+    return order.id;
+  });
+  await expectCanceled(shop, id, { ...VOIDED, ticket: 'REJECTED', reason: 'Wrong address' });
+});
+
+test('a cancel that arrives after the pivot of another saga waits for it, and is then carried out', async () => {
+  const shop = await openShop();
+  const mend = await breakWrites(
+    'kitchen',
+    'tickets',
+    `store_id = '${shop.store.id}' and state = 'AWAITING_ACCEPTANCE'`,
+  );
+  const { id } = await shop.place({ couponCode: shop.couponCode });
+  try {
+    await reads(`/api/payments/${id}`, { state: 'AUTHORIZED' });
+    await shop.customer.post(`/api/orders/${id}/cancel`);
+    await reads(`/api/orders/${id}`, { state: 'CANCEL_PENDING', stage: 'canceling' });
+  } finally {
+    await mend();
+  }
+  await expectCanceled(shop, id, { ...VOIDED, reason: 'canceled_by_customer' });
+  expect((await sagasEnded(id)).map(({ name, phase }) => `${name} ${phase}`)).toEqual([
+    'create-order completed',
+    'cancel-order completed',
+  ]);
+});
+
+test("a cancel that races the store's accept never leaves a charge", async () => {
+  const shop = await openShop({ stock: 40 });
+  const orders = await Promise.all(Array.from({ length: 12 }, () => shop.approved()));
+  await Promise.all(
+    orders.map(async ({ id }, index) => {
+      const calls = [
+        () => shop.customer.post(`/api/orders/${id}/cancel`),
+        () => shop.store.send('POST', `/api/tickets/${id}/accept`, { readyInMinutes: 5 }),
+      ];
+      await Promise.all((index % 2 ? calls : calls.toReversed()).map((call) => call()));
+      await reads(`/api/orders/${id}`, { state: 'CANCELED' });
+    }),
+  );
+  for (const { id } of orders) expect(await onCard(id)).toEqual(NOTHING);
+  expect((await shop.left()).available).toBe(40);
+});
+
+test('a granted cancel beats a delivery that it had not heard of, and the order stays cancelled', async () => {
+  const shop = await openShop();
+  const { id, rider } = await onTheWay(shop, { couponCode: shop.couponCode });
+  const mend = await breakWrites('order', 'orders', `id = '${id}' and progress = 'delivered'`);
+  try {
+    await rider.post(`/api/deliveries/${id}/complete`);
+    await operator.post(`/api/orders/${id}/cancel`);
+    await reads(`/api/orders/${id}`, { state: 'CANCELED' });
+  } finally {
+    await mend();
+  }
+  await letParkedThrough('order', id);
+  await expectCanceled(shop, id, { ...WASTED, reason: 'canceled_by_operator' });
+  expect((await shop.customer.send('POST', `/api/orders/${id}/refunds`, { reason: 'Again' })).status).toBe(409);
+});

@@ -1,0 +1,55 @@
+import { readdirSync } from 'node:fs';
+import { eventually } from '../support/eventually.ts';
+import { delivered, onTheWay, refund } from '../support/lifecycle.ts';
+import { openShop } from '../support/shop.ts';
+import { operator, reads, sql, unique } from '../support/stack.ts';
+
+/** Every table, in every service, that has the text anywhere in a row. */
+async function tablesHolding(text) {
+  const services = readdirSync('services').filter((name) => readdirSync(`services/${name}`).includes('migrations'));
+  const found = await Promise.all(
+    services.map(async (service) => {
+      const tables = await sql(
+        service,
+        `select schemaname || '.' || tablename as name from pg_tables where schemaname in ('public', 'kit')`,
+      );
+      const search = tables.map(
+        ({ name }) => `select '${service} ${name}' as place from ${name} as r where r::text like $1`,
+      );
+      return (await sql(service, search.join(' union '), [`%${text}%`])).map(({ place }) => place);
+    }),
+  );
+  return found.flat();
+}
+
+test('erasing a consumer removes their words everywhere, ends their orders and leaves the ledger whole', async () => {
+  const shop = await openShop({ stock: 100 });
+  const [name, address, note] = [unique('Name'), unique('Address'), unique('Note')];
+  const path = `/api/consumers/${shop.customer.id}`;
+  await shop.customer.put(path, { name });
+  await operator.put(`/api/settlement/stores/${shop.store.id}`, { commissionBp: 780, payoutAccount: 'acct_test' });
+  const [past, waiting, underWay] = await Promise.all(
+    [delivered, (it, words) => it.approved(words), onTheWay].map((reach) => reach(shop, { address, note })),
+  );
+  await refund(shop, past.id, 7000, 'store');
+  await reads(`/api/settlement/stores/${shop.store.id}`, { balance: 18_284 - 5565 });
+  expect([await tablesHolding(name), await tablesHolding(address)]).toEqual([
+    ['consumer public.consumers'],
+    ['order public.orders'],
+  ]);
+
+  await shop.customer.delete(path);
+  await reads(`/api/orders/${past.id}`, { address: null, note: null, refunds: [{ reason: null, amount: 7000 }] });
+  await reads(`/api/orders/${waiting.id}`, { state: 'CANCELED', reason: 'consumer_erased', address: null });
+  // The rider still needs this one.
+  expect((await underWay.rider.get(`/api/deliveries/${underWay.id}`)).address).toBe(address);
+  await underWay.rider.post(`/api/deliveries/${underWay.id}/complete`);
+  await reads(`/api/orders/${(await shop.place({ address })).id}`, { state: 'REJECTED', reason: 'unknown_consumer' });
+
+  await eventually(async () => expect([await tablesHolding(name), await tablesHolding(address)]).toEqual([[], []]));
+  // Under Debezium, the command that took the note to the kitchen stays in the outbox for its retention.
+  expect((await tablesHolding(note)).filter((place) => place !== 'order kit.outbox')).toEqual([]);
+  await reads(`/api/settlement/stores/${shop.store.id}`, { balance: 2 * 18_284 - 5565 });
+  expect((await shop.customer.send('GET', path)).status).toBe(404);
+  expect((await operator.send('PUT', path, { name: 'Back again' })).status).toBe(409);
+});

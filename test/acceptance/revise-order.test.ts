@@ -1,0 +1,104 @@
+import { control, intentsOf, onCard } from '../support/card-processor.ts';
+import { accepted } from '../support/lifecycle.ts';
+import { openShop, sagasEnded } from '../support/shop.ts';
+import { operator, reads, sql } from '../support/stack.ts';
+
+const revise = (shop, id, quantities) =>
+  shop.customer.send('POST', `/api/orders/${id}/revise`, {
+    lines: Object.entries(quantities).map(([itemId, quantity]) => ({ itemId, quantity })),
+  });
+
+const cardActionOf = async (id) =>
+  (await reads(`/api/orders/${id}`, { cardAction: { clientSecret: expect.any(String) } })).cardAction;
+
+/** An approved order whose card asks for 3-D Secure each time, so that a revision waits at its pivot. */
+async function revisionAtPivot(shop) {
+  const { id } = await shop.place({ paymentMethod: 'pm_card_authenticationRequired' });
+  await control(`payment_intents/${(await cardActionOf(id)).paymentIntentId}/authenticate`);
+  expect((await reads(`/api/orders/${id}`, { state: 'APPROVED' })).cardAction).toBeUndefined();
+  expect((await revise(shop, id, { rice: 5 })).body.state).toBe('REVISION_PENDING');
+  return { id, intentId: (await cardActionOf(id)).paymentIntentId };
+}
+
+test('a revision changes some lines, and stock, ticket, card and settlement follow', async () => {
+  const shop = await openShop();
+  const { id } = await shop.approved({ couponCode: shop.couponCode });
+  // Rice keeps the price that it had at checkout.
+  await shop.store.put(`/api/stores/${shop.store.id}/menu`, {
+    items: [{ ...shop.items[0], price: 99_000 }, shop.items[1]],
+  });
+
+  expect((await revise(shop, id, { tea: 3 })).status).toBe(202);
+  await reads(`/api/orders/${id}`, { state: 'APPROVED', total: 24_000 });
+  await revise(shop, id, { rice: 4 });
+  await reads(`/api/orders/${id}`, { state: 'APPROVED', total: 44_000 });
+  expect(await shop.left()).toEqual({ available: 6, reserved: 0, usesLeft: 2 });
+  await revise(shop, id, { rice: 1, tea: 0 });
+  const { lines } = await reads(`/api/orders/${id}`, {
+    state: 'APPROVED',
+    subtotal: 10_000,
+    discount: 5000,
+    total: 8000,
+  });
+
+  expect(lines).toMatchObject([{ itemId: 'rice', quantity: 1 }]);
+  expect(await shop.store.get(`/api/tickets/${id}`)).toMatchObject({ state: 'AWAITING_ACCEPTANCE', lines });
+  expect((await shop.left()).available).toBe(9);
+  expect(await onCard(id)).toEqual({ held: 8000, charged: 0 });
+  await shop.store.post(`/api/tickets/${id}/accept`, { readyInMinutes: 60 });
+  await reads(`/api/payments/${id}`, { state: 'CAPTURED', captured: 8000 });
+  await reads(`/api/settlement/orders/${id}`, { subtotal: 10_000 });
+});
+
+test('a revision is refused at once for stock, an unknown item, no lines left, or an accepted order', async () => {
+  const shop = await openShop();
+  const [{ id }, late] = await Promise.all([shop.approved(), accepted(shop)]);
+  expect((await revise(shop, id, { rice: 9 })).body).toMatchObject({ status: 409, code: 'sold_out' });
+  expect((await revise(shop, id, { cake: 1 })).body).toMatchObject({ status: 422, code: 'unknown_item' });
+  expect((await revise(shop, id, { rice: 0 })).body).toMatchObject({ status: 400, errors: [{ field: 'lines' }] });
+  expect((await revise(shop, late.id, { rice: 1 })).body).toMatchObject({ status: 409, code: 'already_accepted' });
+  expect(await shop.left()).toMatchObject({ available: 6, reserved: 0 });
+});
+
+test('a revision locks order and ticket, and a declined increase leaves everything as it was', async () => {
+  const shop = await openShop();
+  const { id, intentId } = await revisionAtPivot(shop);
+  expect(await shop.left()).toMatchObject({ available: 5, reserved: 3 });
+  for (const answer of [
+    await revise(shop, id, { rice: 1 }),
+    await shop.store.send('POST', `/api/tickets/${id}/accept`, { readyInMinutes: 5 }),
+  ]) {
+    expect([answer.status, answer.headers.get('retry-after')]).toEqual([409, '1']);
+  }
+
+  await control(`payment_intents/${intentId}/fail_authentication`);
+  const { lines } = await reads(`/api/orders/${id}`, {
+    state: 'APPROVED',
+    reason: 'authentication_failed',
+    total: 23_000,
+  });
+  expect(await shop.store.get(`/api/tickets/${id}`)).toMatchObject({ state: 'AWAITING_ACCEPTANCE', lines });
+  expect(await shop.left()).toMatchObject({ available: 8, reserved: 0 });
+  expect(await operator.get(`/api/payments/${id}`)).toMatchObject({ state: 'AUTHORIZED', authorized: 23_000 });
+  expect(await onCard(id)).toEqual({ held: 23_000, charged: 0 });
+});
+
+test('a cancel during a revision is stored, turns the revision back and is carried out', async () => {
+  const shop = await openShop();
+  const { id } = await revisionAtPivot(shop);
+  await shop.customer.post(`/api/orders/${id}/cancel`);
+  await reads(`/api/orders/${id}`, { state: 'CANCELED' });
+  expect((await sagasEnded(id)).map(({ phase }) => phase)).toEqual(['completed', 'compensated', 'completed']);
+  expect((await intentsOf(id)).map(({ status }) => status)).toEqual(['canceled', 'canceled']);
+  expect(await shop.left()).toMatchObject({ available: 10, reserved: 0 });
+});
+
+test('a ticket whose time runs out during a revision is cancelled when the revision ends', async () => {
+  const shop = await openShop();
+  const { id, intentId } = await revisionAtPivot(shop);
+  await sql('kitchen', `update tickets set accept_by = now() where order_id = $1`, [id]);
+  await control(`payment_intents/${intentId}/authenticate`);
+  await reads(`/api/orders/${id}`, { state: 'CANCELED', reason: 'accept_timeout' });
+  expect(await onCard(id)).toEqual({ held: 0, charged: 0 });
+  expect((await shop.left()).available).toBe(10);
+});
