@@ -1,4 +1,4 @@
-import { onCard, withFaults } from '../support/card-processor.ts';
+import { control, intentsOf, onCard, stripe, withFaults } from '../support/card-processor.ts';
 import { accepted, cooking, delivered, onTheWay, ready } from '../support/lifecycle.ts';
 import { openShop, sagasEnded } from '../support/shop.ts';
 import { breakWrites, letParkedThrough, operator, reads, sql } from '../support/stack.ts';
@@ -153,4 +153,19 @@ test('a granted cancel beats a delivery that it had not heard of, and the order 
   await letParkedThrough('order', id);
   await expectCanceled(shop, id, { ...WASTED, reason: 'canceled_by_operator' });
   expect((await shop.customer.send('POST', `/api/orders/${id}/refunds`, { reason: 'Again' })).status).toBe(409);
+});
+
+test("an operator sends a cancelled order's refund again after it has failed", async () => {
+  const shop = await openShop();
+  const { id } = await accepted(shop);
+  const retry = () => operator.send('POST', `/api/payments/${id}/release`);
+  expect((await retry()).status).toBe(409);
+  await shop.customer.post(`/api/orders/${id}/cancel`);
+  await reads(`/api/payments/${id}`, { state: 'REFUNDED' });
+  const [intent] = await intentsOf(id);
+  await control(`refunds/${(await stripe.refunds.list({ payment_intent: intent.id })).data[0].id}/fail`);
+  await reads(`/api/payments/${id}`, { state: 'CAPTURED' });
+  expect((await retry()).status).toBe(202);
+  await reads(`/api/payments/${id}`, { state: 'REFUNDED', refunded: 23_000 });
+  expect(await onCard(id)).toEqual(NOTHING);
 });

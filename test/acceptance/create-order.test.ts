@@ -151,6 +151,7 @@ describe('checkout refuses at once and makes no order', () => {
     [{ couponCode: 'NONE' }, 422, 'unknown_coupon'],
     [{ paymentMethod: undefined }, 400, 'invalid_request'],
     [{ lines: [{ itemId: 'rice', quantity: 1000 }] }, 400, 'invalid_request'],
+    [{ lines: [999, 1].map((quantity) => ({ itemId: 'tea', quantity })) }, 400, 'invalid_request'],
     [{ note: 'a\0b' }, 400, 'invalid_request'],
     [{ consumerId: 'someone-else' }, 403, 'forbidden'],
   ])('%j', async (changes, status, code) => {

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { eventually } from '../support/eventually.ts';
 import { delivered, onTheWay, refund } from '../support/lifecycle.ts';
 import { openShop } from '../support/shop.ts';
-import { operator, reads, sql, unique } from '../support/stack.ts';
+import { breakWrites, operator, reads, sql, unique } from '../support/stack.ts';
 
 /** Every table, in every service, that has the text anywhere in a row. */
 async function tablesHolding(text) {
@@ -52,4 +52,19 @@ test('erasing a consumer removes their words everywhere, ends their orders and l
   await reads(`/api/settlement/stores/${shop.store.id}`, { balance: 2 * 18_284 - 5565 });
   expect((await shop.customer.send('GET', path)).status).toBe(404);
   expect((await operator.send('PUT', path, { name: 'Back again' })).status).toBe(409);
+});
+
+test('a ticket that reaches the kitchen after the erasure does not keep its note', async () => {
+  const shop = await openShop();
+  const mend = await breakWrites('kitchen', 'tickets', `store_id = '${shop.store.id}'`);
+  const { id } = await shop.place({ note: 'Ring at flat 4' });
+  const hasRow = (query, value) => eventually(async () => expect(await sql('kitchen', query, [value])).not.toEqual([]));
+  try {
+    await hasRow('select from kit.parked where key = $1', id);
+    await shop.customer.delete(`/api/consumers/${shop.customer.id}`);
+    await hasRow('select from erased_consumers where id = $1', shop.customer.id);
+  } finally {
+    await mend();
+  }
+  await reads(`/api/tickets/${id}`, { state: 'REJECTED', note: null, lines: [{ itemId: 'rice' }] });
 });

@@ -102,3 +102,13 @@ test('a ticket whose time runs out during a revision is cancelled when the revis
   expect(await onCard(id)).toEqual({ held: 0, charged: 0 });
   expect((await shop.left()).available).toBe(10);
 });
+
+test('a refused revision returns exactly what it reserved, also of an item that was unlimited at checkout', async () => {
+  const shop = await openShop({ stock: null });
+  const { id } = await shop.approved();
+  await shop.store.put(`/api/stock/${shop.store.id}/rice`, { available: 10 });
+  await shop.store.put(`/api/stores/${shop.store.id}/menu`, { items: [] });
+  await revise(shop, id, { rice: 5 });
+  await reads(`/api/orders/${id}`, { state: 'APPROVED', reason: 'item_unavailable', total: 23_000 });
+  expect(await shop.left()).toMatchObject({ available: 10, reserved: 0 });
+});

@@ -12,6 +12,7 @@ export type { Tx } from './database/tx.ts';
 
 // Messages
 export { command, commands, event, events, type DataOf, type RefusalOf } from './messages/contract.ts';
+export { parkedKeys } from './messages/parked-keys.ts';
 export { ignore, subscribe, type Handler } from './messages/subscription.ts';
 
 // Sagas
@@ -33,7 +34,7 @@ export { listen, portSchema } from './http/listen.ts';
 export { openApiDocument, type OpenApiPaths } from './http/openapi.ts';
 export { page, pageOf, pageQuery, type Page } from './http/paging.ts';
 export { lookup, serviceUrls } from './http/peers.ts';
-export { Problem, notFound, unavailable } from './http/problem.ts';
+export { Problem, invalidField, notFound, unavailable } from './http/problem.ts';
 export { answers, route, type Route, type RouteRequest } from './http/route.ts';
 
 // Running and provisioning services

@@ -16,3 +16,5 @@ create table tickets (
 create index on tickets (store_id, order_id);
 create index on tickets (store_id, changed_in);
 create index on tickets (consumer_id) where note is not null;
+
+create table erased_consumers (id text primary key);

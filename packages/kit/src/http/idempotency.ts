@@ -3,7 +3,7 @@ import type { Request } from 'express';
 import { json } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
 import type { Caller } from './caller.ts';
-import { Problem } from './problem.ts';
+import { Problem, invalidField } from './problem.ts';
 import type { Route } from './route.ts';
 
 export interface IdempotencyKey {
@@ -24,9 +24,7 @@ export function idempotencyKeyOf(
   const key = request.get('idempotency-key');
   if (!key && !route.requiresIdempotencyKey) return undefined;
   if (!key || key.length > 255) {
-    const errors = [{ field: 'Idempotency-Key', message: 'expected 1 to 255 characters' }];
-    const detail = 'Send an Idempotency-Key header of up to 255 characters, and the same one when you retry.';
-    throw new Problem(400, 'invalid_request', detail, { errors });
+    throw invalidField('Idempotency-Key', 'must be sent as a header of 1 to 255 characters, the same on a retry');
   }
   return { id: digest(caller.role, caller.id, key), fingerprint: digest(route.path, request.params, body) };
 }

@@ -45,3 +45,6 @@ export const notFound = (what: string): Problem => new Problem(404, 'not_found',
 
 export const unavailable = (what: string): Problem =>
   new Problem(503, 'unavailable', `${what} is unavailable. Try again shortly.`, { retryAfterSeconds: 2 });
+
+export const invalidField = (field: string, message: string): Problem =>
+  new Problem(400, 'invalid_request', `${field} ${message}.`, { errors: [{ field, message }] });

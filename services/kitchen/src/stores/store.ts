@@ -18,7 +18,7 @@ export interface Offer {
 type PriceRefusal = 'item_unavailable' | 'price_changed';
 
 /** An order is priced from a copy of the menu, which may have been behind. */
-export function whyNotAtThesePrices(items: readonly MenuItem[], lines: readonly Line[]): PriceRefusal | undefined {
+function whyNotAtThesePrices(items: readonly MenuItem[], lines: readonly Line[]): PriceRefusal | undefined {
   const prices = new Map(items.map((item) => [item.id, item.price]));
   if (lines.some((line) => !prices.has(line.itemId))) return 'item_unavailable';
   return lines.every((line) => prices.get(line.itemId) === line.price) ? undefined : 'price_changed';
@@ -31,4 +31,19 @@ export function whyNotOnOffer(
 ): 'store_closed' | PriceRefusal | undefined {
   if (!offer?.open) return 'store_closed';
   return whyNotAtThesePrices(offer.items, lines) ?? (deliveryFee === offer.deliveryFee ? undefined : 'price_changed');
+}
+
+/** More of an item needs it to be on the menu still. Only an item that is new to the order has its price checked. */
+export function whyNotRevised(
+  items: readonly MenuItem[],
+  before: readonly Line[],
+  after: readonly Line[],
+): PriceRefusal | undefined {
+  const had = new Map(before.map((line) => [line.itemId, line.quantity]));
+  const grown = after.filter(({ itemId, quantity }) => quantity > (had.get(itemId) ?? 0));
+  if (whyNotAtThesePrices(items, grown) === 'item_unavailable') return 'item_unavailable';
+  return whyNotAtThesePrices(
+    items,
+    grown.filter(({ itemId }) => !had.has(itemId)),
+  );
 }

@@ -1,8 +1,9 @@
 import { kitchenCommands } from '@tiffin/contracts';
 import { serve } from '@tiffin/kit';
 import { findOffer } from '../stores/store-table.ts';
-import { whyNotAtThesePrices, whyNotOnOffer } from '../stores/store.ts';
+import { whyNotOnOffer, whyNotRevised } from '../stores/store.ts';
 import { acceptTimeout, changeTicket } from './change-ticket.ts';
+import { noteToKeep } from './erasure.ts';
 import { insertTicket, loadTicket } from './ticket-table.ts';
 import { cancel, lock, newTicket, offer, revise, unlock, withdraw } from './ticket.ts';
 
@@ -12,7 +13,7 @@ export const commands = serve(kitchenCommands, {
     const itemIds = lines.map((line) => line.itemId);
     const refuse = whyNotOnOffer(await findOffer(tx, storeId, itemIds), lines, deliveryFee);
     if (refuse) return { refuse };
-    await insertTicket(tx, newTicket(order));
+    await insertTicket(tx, newTicket({ ...order, note: await noteToKeep(tx, order.consumerId, order.note) }));
   },
 
   async ConfirmTicket(tx, { orderId }) {
@@ -29,10 +30,8 @@ export const commands = serve(kitchenCommands, {
     const ticket = await loadTicket(tx, orderId);
     const decision = lock(ticket, revision);
     if (decision.refuse) return decision;
-    // Items that the order already had keep the price that they had at checkout.
-    const added = lines.filter((line) => !ticket.lines.some(({ itemId }) => itemId === line.itemId));
-    const addedIds = added.map((line) => line.itemId);
-    const refuse = whyNotAtThesePrices((await findOffer(tx, ticket.storeId, addedIds))?.items ?? [], added);
+    const itemIds = lines.map((line) => line.itemId);
+    const refuse = whyNotRevised((await findOffer(tx, ticket.storeId, itemIds))?.items ?? [], ticket.lines, lines);
     if (refuse) return { refuse };
     await changeTicket(tx, decision);
   },

@@ -32,9 +32,6 @@ export const updateTicket = (tx: Tx, ticket: Ticket): Promise<void> => tx.one`
       accept_by = ${ticket.acceptBy}, ready_at = ${ticket.readyAt}, changed_in = pg_current_xact_id()
   where order_id = ${ticket.orderId}`;
 
-export const eraseNotes = (tx: Tx, consumerId: string): Promise<number> =>
-  tx.run`update tickets set note = null where consumer_id = ${consumerId} and note is not null`;
-
 export const findPickupPoint = (
   db: Queries,
   orderId: string,

@@ -1,5 +1,5 @@
 import { id, line, ticketState } from '@tiffin/contracts';
-import { Problem, requireOwner, type Caller } from '@tiffin/kit';
+import { invalidField, requireOwner, type Caller } from '@tiffin/kit';
 import { z } from 'zod';
 
 export const ticketView = z.object({
@@ -15,11 +15,7 @@ export const ticketView = z.object({
 export const storeQuery = { storeId: id.optional().describe("Default: the calling store's own") };
 
 export function storeAskedFor(caller: Caller, storeId = caller.role === 'store' ? caller.id : undefined): string {
-  if (storeId === undefined) {
-    throw new Problem(400, 'invalid_request', 'Name a store with ?storeId=.', {
-      errors: [{ field: 'storeId', message: 'is required' }],
-    });
-  }
+  if (storeId === undefined) throw invalidField('storeId', 'is required in the query');
   requireOwner(caller, 'store', storeId);
   return storeId;
 }

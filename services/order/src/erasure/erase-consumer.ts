@@ -8,6 +8,9 @@ const openOrders = (tx: Tx, consumerId: string): Promise<{ id: string }[]> => tx
     and (state in ('APPROVAL_PENDING', 'REVISION_PENDING', 'CANCEL_PENDING') or state = 'APPROVED' and handed_over_at is null)
   limit 200`;
 
+/** Outlasts any checkout that had begun, and not committed, when the consumer was erased. */
+const SWEEP_FOR_MS = 300_000;
+
 /** An order that is too far along to cancel keeps its address for the rider, so this comes back until none is left. */
 const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
   const open = (await openOrders(tx, consumerId)).map(({ id }) => id);
@@ -15,14 +18,15 @@ const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
     update orders set address = null, note = null, remarks = '{}'
     where consumer_id = ${consumerId} and (address is not null or remarks <> '{}')
       and (state in ('REJECTED', 'CANCELED') or handed_over_at is not null)`;
-  if (open.length === 0) return;
-
   await tx.lock(...open);
   for (const orderId of open) await cancelUnlessTooLate(tx, orderId, { by: 'customer', reason: 'consumer_erased' });
+
   const { erasedAt } = await tx.one<{
     erasedAt: Date;
   }>`select erased_at from erased_consumers where id = ${consumerId}`;
-  const wait = Math.min(Math.max(tx.now.getTime() - erasedAt.getTime(), 500), 30_000);
+  const age = tx.now.getTime() - erasedAt.getTime();
+  if (open.length === 0 && age > SWEEP_FOR_MS) return;
+  const wait = Math.min(Math.max(age, 500), 30_000);
   eraseTimer.set(tx, consumerKey(consumerId), new Date(tx.now.getTime() + wait), consumerId);
 });
 

@@ -4,16 +4,24 @@ import { couponKey, returnCoupon } from '../coupons/coupon-table.ts';
 import { claimedStockKeys, consumeStock, returnStock } from '../stock/stock-table.ts';
 import { changeOrder } from './change-order.ts';
 import { loadOrder } from './order-table.ts';
-import { stillTaken, type Change, type Order } from './order.ts';
-import { abandonCancel, abandonRevision, approve, confirmCancel, confirmRevision, reject } from './transitions.ts';
+import type { Change, Order } from './order.ts';
+import {
+  abandonCancel,
+  abandonRevision,
+  approve,
+  confirmCancel,
+  confirmRevision,
+  givenBack,
+  reject,
+} from './transitions.ts';
 
 /** Ends a saga: the order, its stock and its coupon change together or not at all. */
 async function finish(tx: Tx, orderId: string, decide: (order: Order) => Change): Promise<void> {
   const before = await loadOrder(tx, orderId);
   const change = decide(before);
-  const { stock, coupon } = stillTaken(change.order);
-  const returned = before.coupon && !coupon ? [before.coupon.code] : [];
-  if (change.event === 'OrderApproved') {
+  const { stock, coupon } = givenBack(before, change);
+  const returned = before.coupon && coupon ? [before.coupon.code] : [];
+  if (stock !== 'reserved' && stock.length === 0 && !coupon) {
     await consumeStock(tx, orderId);
   } else {
     await tx.lock(...(await claimedStockKeys(tx, orderId)), ...returned.map(couponKey));

@@ -81,9 +81,3 @@ export function stageOf(order: Order): (typeof STAGES)[number] {
 
 export const isWaitingForCardholder = ({ state, cardActionFor, revision }: Order): boolean =>
   cardActionFor === revision && (state === 'APPROVAL_PENDING' || state === 'REVISION_PENDING');
-
-/** What an order that no saga holds keeps from stock, and whether it keeps its coupon. Wasted food is spent. */
-export function stillTaken({ state, lines, wasted }: Order): { stock: Line[]; coupon: boolean } {
-  const ended = state === 'REJECTED' || state === 'CANCELED';
-  return { stock: ended && !wasted ? [] : lines, coupon: !ended };
-}

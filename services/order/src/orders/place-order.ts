@@ -1,11 +1,12 @@
 import { MAX_LINES, MAX_QUANTITY, amount, id, orderEvents } from '@tiffin/contracts';
-import { Problem, actsFor, newSagaId, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
+import { Problem, actsFor, invalidField, newSagaId, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { couponKey, findCoupon, useCoupon, type CouponTerms } from '../coupons/coupon-table.ts';
 import { withOffer, type OfferReader } from '../menus/with-offer.ts';
 import { createOrder } from '../sagas/create-order.ts';
 import { limitedStockKeys, reserveStock } from '../stock/stock-table.ts';
+import { checkLines } from './check-lines.ts';
 import { factsOf } from './order-facts.ts';
 import { insertOrder, loadOrder } from './order-table.ts';
 import { orderView, viewOf } from './order-view.ts';
@@ -65,6 +66,7 @@ async function place(
 
   const coupon = couponCode ? await takeCoupon(tx, couponCode) : null;
   const lines = priceLines(checkout.lines, offer.items);
+  checkLines(lines);
   const amounts = amountsFor(lines, offer.deliveryFee, coupon?.amount, checkout.points);
   if (expectedTotal !== undefined && expectedTotal !== amounts.total) {
     throw new Problem(
@@ -73,10 +75,7 @@ async function place(
       `The total is ${amounts.total}, not the expectedTotal of ${expectedTotal}.`,
     );
   }
-  if (!paymentMethod && amounts.total > 0) {
-    const errors = [{ field: 'paymentMethod', message: 'is required unless the total is 0' }];
-    throw new Problem(400, 'invalid_request', 'A paymentMethod is required unless the total is 0.', { errors });
-  }
+  if (!paymentMethod && amounts.total > 0) throw invalidField('paymentMethod', 'is required unless the total is 0');
 
   const sagaId = newSagaId();
   const order = newOrder({ ...amounts, id: orderId, sagaId, consumerId, storeId, lines, coupon, placedAt: tx.now });

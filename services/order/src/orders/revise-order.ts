@@ -5,6 +5,7 @@ import { withOffer, type OfferReader } from '../menus/with-offer.ts';
 import { reviseOrder } from '../sagas/revise-order.ts';
 import { limitedStockKeys, reserveStock } from '../stock/stock-table.ts';
 import { changeOrder } from './change-order.ts';
+import { checkLines } from './check-lines.ts';
 import { loadOrder } from './order-table.ts';
 import { orderView, viewOf } from './order-view.ts';
 import type { Order } from './order.ts';
@@ -28,10 +29,7 @@ async function revise(tx: Tx, order: Order, changes: Quantity[], readOffer: Offe
     quantity > 0 && !order.lines.some((line) => line.itemId === itemId) ? itemId : [],
   );
   const lines = reviseLines(order.lines, changes, (await readOffer(tx, order.storeId, newIds)).items);
-  if (lines.length === 0 || lines.length > MAX_LINES) {
-    const message = `must leave the order with 1 to ${MAX_LINES} lines; to remove everything, cancel it`;
-    throw new Problem(400, 'invalid_request', `The lines ${message}.`, { errors: [{ field: 'lines', message }] });
-  }
+  checkLines(lines);
 
   const more = increases(order.lines, lines);
   await tx.lock(...(await limitedStockKeys(tx, order.storeId, more)));

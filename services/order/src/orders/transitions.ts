@@ -1,6 +1,6 @@
 import type { Line, OrderState } from '@tiffin/contracts';
 import { deliveredAt, hasReached, type CancelRequest, type Change, type Decision, type Order } from './order.ts';
-import { amountsFor, type Amounts } from './pricing.ts';
+import { amountsFor, increases, type Amounts, type Quantity } from './pricing.ts';
 
 /** Ends a saga's hold on the order. It rereads the state, so that it never overwrites what it did not lock. */
 function release(order: Order, from: OrderState, state: OrderState, reason: string | null = null): Order {
@@ -89,4 +89,14 @@ export function abandonCancel(order: Order, reason: string): Change {
     order: { ...release(order, 'CANCEL_PENDING', 'APPROVED', reason), cancelRequest },
     event: 'OrderCancelRefused',
   };
+}
+
+/** What the last step of a saga gives back. Wasted food is spent, and a refused revision returns what it reserved. */
+export function givenBack(
+  before: Order,
+  { order, event }: Change,
+): { stock: Quantity[] | 'reserved'; coupon: boolean } {
+  if (event === 'OrderRevisionRefused') return { stock: 'reserved', coupon: false };
+  const ended = order.state === 'REJECTED' || order.state === 'CANCELED';
+  return { stock: increases(ended && !order.wasted ? [] : order.lines, before.lines), coupon: ended };
 }

@@ -5,12 +5,12 @@ import { z } from 'zod';
 import { changeOrder } from '../orders/change-order.ts';
 import { addRemark, loadOrder } from '../orders/order-table.ts';
 import { refundView, viewOf } from '../orders/order-view.ts';
-import type { Order } from '../orders/order.ts';
+import { stageOf, type Order } from '../orders/order.ts';
 import { orderFor, orderParams } from '../orders/read-orders.ts';
 import { MAX_REFUNDS, decideRefund, leftToRefund, requestRefund, type RefundRefusal } from './refund.ts';
 
 const WHY_NOT: Record<RefundRefusal, (order: Order) => string> = {
-  not_delivered: () => 'Only a delivered order can be refunded. Until then, cancel it.',
+  not_delivered: () => 'The order is not known to be delivered, and only a delivered order can be refunded.',
   exceeds_total: (order) => `${leftToRefund(order)} is left to refund, after earlier refunds and open requests.`,
   too_many_refunds: () => `An order can have at most ${MAX_REFUNDS} refund requests.`,
 };
@@ -42,7 +42,11 @@ export const refundRoutes = [
       const refundId = await transact(id, async (tx) => {
         const [order, newId] = [await orderFor(tx, caller, id), uuid()];
         const decision = requestRefund(order, newId, body.amount);
-        if (decision.refuse) throw new Problem(409, decision.refuse, WHY_NOT[decision.refuse](order));
+        if (decision.refuse) {
+          // The rider's word may still be on its way.
+          const retryAfterSeconds = ['ready', 'on_the_way'].includes(stageOf(order)) ? 1 : undefined;
+          throw new Problem(409, decision.refuse, WHY_NOT[decision.refuse](order), { retryAfterSeconds });
+        }
         await Promise.all([changeOrder(tx, order, decision), addRemark(tx, id, newId, body.reason)]);
         return newId;
       });

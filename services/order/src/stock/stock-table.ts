@@ -69,18 +69,21 @@ export async function claimedStockKeys(tx: Tx, orderId: string): Promise<string[
   return rows.map(({ storeId, itemId }) => stockKey(storeId, itemId));
 }
 
-/** Gives back whatever the order has taken beyond `keep`. The caller holds `claimedStockKeys`. */
-export async function returnStock(tx: Tx, orderId: string, keep: readonly Quantity[]): Promise<void> {
+/** Gives back these quantities, as far as the order took them, and ends its reservations. Hold `claimedStockKeys`. */
+export async function returnStock(tx: Tx, orderId: string, what: readonly Quantity[] | 'reserved'): Promise<void> {
+  const named = what === 'reserved' ? [] : what;
   await tx.run`
-    with kept as (
-      select * from unnest(${keep.map((it) => it.itemId)}::text[], ${keep.map((it) => it.quantity)}::int[])
+    with named as (
+      select * from unnest(${named.map((it) => it.itemId)}::text[], ${named.map((it) => it.quantity)}::int[])
         as item (item_id, quantity)),
-    surplus as (
-      select store_id, item_id, greatest(claim.quantity - coalesce(kept.quantity, 0), 0) as quantity
-      from stock_claims as claim left join kept using (item_id) where order_id = ${orderId}),
+    back as (
+      select store_id, item_id,
+             case when ${what === 'reserved'} then reserved else least(claim.quantity, coalesce(named.quantity, 0)) end
+               as quantity
+      from stock_claims as claim left join named using (item_id) where order_id = ${orderId}),
     returned as (
-      update stock set available = available + quantity from surplus
-      where stock.store_id = surplus.store_id and stock.item_id = surplus.item_id and quantity > 0)
-    update stock_claims as claim set quantity = claim.quantity - surplus.quantity, reserved = 0
-    from surplus where order_id = ${orderId} and claim.item_id = surplus.item_id`;
+      update stock set available = available + quantity from back
+      where stock.store_id = back.store_id and stock.item_id = back.item_id and quantity > 0)
+    update stock_claims as claim set quantity = claim.quantity - back.quantity, reserved = 0
+    from back where order_id = ${orderId} and claim.item_id = back.item_id`;
 }

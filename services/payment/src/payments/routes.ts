@@ -1,8 +1,9 @@
 import { amount, cardAction, orderId, paymentState } from '@tiffin/contracts';
-import { actsFor, answers, notFound, route } from '@tiffin/kit';
+import { Problem, actsFor, answers, notFound, route } from '@tiffin/kit';
 import { z } from 'zod';
 import { cardActionOf, summaryOf } from '../rules/summary.ts';
 import { findPayment } from './payment-table.ts';
+import { updatePayment } from './update-payment.ts';
 
 export const paymentRoutes = [
   route({
@@ -19,6 +20,28 @@ export const paymentRoutes = [
       }
       return { orderId: payment.orderId, ...summaryOf(payment) };
     },
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/payments/:orderId/release',
+    summary: "Send a cancelled order's refund again, after it has failed",
+    roles: [],
+    params: z.object({ orderId }),
+    status: 202,
+    response: z.object({ orderId }),
+    handle: ({ params, transact }) =>
+      transact(params.orderId, async (tx) => {
+        const payment = await findPayment(tx, params.orderId);
+        if (!payment) throw notFound(`payment for the order ${params.orderId}`);
+        if (
+          !payment.refunds.some(({ cause, status, retried }) => cause === 'release' && status === 'failed' && !retried)
+        ) {
+          throw new Problem(409, 'nothing_to_release', 'No refund of a cancellation has failed for this order.');
+        }
+        await updatePayment(tx, params.orderId, { type: 'retryRelease' });
+        return params;
+      }),
   }),
 
   answers(cardAction, ['order'], async (db, query) => {

@@ -70,7 +70,7 @@ export function unrefunded(payment: Payment, { revision, intent }: Authorization
 
 /** What a release has yet to send back. After one such refund has failed, another would too: that takes an operator. */
 export function owedBack(payment: Payment, authorization: Authorization): number {
-  const givenUp = releaseRefunds(payment, authorization).some(({ status }) => status === 'failed');
+  const givenUp = releaseRefunds(payment, authorization).some(({ status, retried }) => status === 'failed' && !retried);
   return givenUp || !isUnwanted(payment, authorization) ? 0 : unrefunded(payment, authorization);
 }
 

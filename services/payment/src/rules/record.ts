@@ -19,6 +19,8 @@ export type Input =
   | Authorize
   | { type: 'abort' | 'adopt'; revision: number; replyTo: ReplyTo }
   | { type: 'release'; replyTo: ReplyTo }
+  /** An operator wants a release's failed refund sent again. */
+  | { type: 'retryRelease' }
   | { type: 'capture' }
   | { type: 'refund'; refundId: string; amount: number }
   /** The outcome of `payment.call`. */
@@ -43,6 +45,9 @@ export function record(draft: Payment, input: Input): void {
     case 'release':
       draft.released = true;
       draft.waiters.push(input);
+      return;
+    case 'retryRelease':
+      for (const it of draft.refunds) if (it.cause === 'release' && it.status === 'failed') it.retried = true;
       return;
     case 'capture':
       draft.capture ??= 'wanted';

@@ -11,6 +11,8 @@ export interface Refund {
   failure?: string;
   /** It may have changed at the processor since it was last read. */
   stale?: boolean;
+  /** It failed, and an operator has asked for another in its place. */
+  retried?: true;
 }
 
 export function isUnfinished({ status }: Refund): boolean {
