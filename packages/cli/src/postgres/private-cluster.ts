@@ -33,6 +33,8 @@ function serverSettings({ port, maxConnections = 400 }: ClusterOptions): Record<
     max_locks_per_transaction: 256,
     // Compiling a short statement takes longer than running it.
     jit: 'off',
+    // An error's detail can quote a whole row, with a customer's address in it.
+    log_error_verbosity: 'terse',
     timezone: 'UTC',
   };
 }
