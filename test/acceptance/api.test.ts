@@ -127,7 +127,7 @@ test('tiffin demo tells the story of an approved and a compensated order', async
 });
 
 test('tiffin demo --rate plays whole lifecycles, with declines, cancels and refunds', async () => {
-  const { code, stdout, stderr } = await tiffin('demo', '--rate', '40', '--orders', '40');
+  const { code, stdout, stderr } = await tiffin('demo', '--rate', '40', '--orders', '60', '--seed', '2');
   expect([code, stderr]).toEqual([0, expect.anything()]);
   for (const ending of [
     'delivered',

@@ -54,6 +54,8 @@ async function seedStore(operator: ApiClient, { id, profile, items }: (typeof DE
   const path = `/api/stores/${id}`;
   const isNew = !(await unless([404], operator.get(path)));
   if (isNew) await operator.put(path, profile);
+  const terms = { commissionBp: 780, payoutAccount: `acct_${id.replace(/\W/g, '')}` };
+  await putIfAbsent(operator, `/api/settlement/stores/${id}`, terms);
   // A store that was just made may answer with an empty menu, which is nobody's choice.
   if (isNew) await operator.put(`${path}/menu`, { items });
   else await putIfAbsent(operator, `${path}/menu`, { items });
