@@ -1,0 +1,47 @@
+import { event, events } from '@tiffin/kit';
+import { z } from 'zod';
+import { amount, byOrder, id, instant, orderId, storeKey } from './values.ts';
+
+export const settlementState = z.enum(['OPEN', 'HOLD', 'READY', 'COMPLETED', 'CANCELED']);
+export type SettlementState = z.infer<typeof settlementState>;
+
+/** An order that is held for several reasons shows the first. */
+export const holdReason = z.enum(['operator', 'awaiting_fault', 'capture_failed', 'refund_pending', 'no_terms']);
+export type HoldReason = z.infer<typeof holdReason>;
+
+/** PENDING lasts until the transfer's outcome is known. PAID can still turn to REVERSED, in whole or in part. */
+export const payoutState = z.enum(['PENDING', 'PAID', 'FAILED', 'REVERSED']);
+export type PayoutState = z.infer<typeof payoutState>;
+
+export const settlementEvents = events('settlement', {
+  /** Published whenever one of these values changes. An order with no event yet is OPEN. `version` grows with each. */
+  SettlementChanged: event(
+    z.object({
+      orderId,
+      storeId: id,
+      version: z.int(),
+      state: settlementState,
+      holdReason: holdReason.nullable(),
+      /** What the order earns the store, after refunds at its fault. Null while the store has no terms. */
+      net: z.int().nullable(),
+      /** `net` while the state is HOLD, and otherwise 0. */
+      heldAmount: z.int(),
+    }),
+    byOrder,
+  ),
+  /** The payout after the event. `version` grows with each, per payout. */
+  PayoutChanged: event(
+    z.object({
+      payoutId: z.guid(),
+      storeId: id,
+      version: z.int(),
+      amount,
+      /** The part of `amount` that Stripe has taken back. */
+      reversed: amount,
+      state: payoutState,
+      /** When the payout was made. It is the same in all of its events. */
+      at: instant,
+    }),
+    ({ storeId }) => storeKey(storeId),
+  ),
+});

@@ -1,0 +1,29 @@
+import { currency, timeZone } from '@tiffin/contracts';
+import { defineService } from '@tiffin/kit';
+import { gauges } from './gauges.ts';
+import { ledgerRoutes } from './ledger/routes.ts';
+import { applyFirstTermsJob } from './orders/apply-first-terms.ts';
+import { orderRoutes } from './orders/routes.ts';
+import { subscriptions } from './orders/subscriptions.ts';
+import { transferCall, transferCounters } from './payouts/outcomes.ts';
+import { payoutRoutes } from './payouts/routes.ts';
+import { stripe } from './payouts/stripe-transfers.ts';
+import { finishRuns } from './runs/finish-runs.ts';
+import { nightlyRun } from './runs/nightly-run.ts';
+import { runRoutes } from './runs/routes.ts';
+import { claimStep, reconcileStep } from './runs/run-steps.ts';
+import { statementRoutes } from './statements/routes.ts';
+import { storeRoutes } from './stores/routes.ts';
+import { vatBp } from './stores/terms-table.ts';
+
+export default defineService({
+  name: 'settlement',
+  migrations: new URL('../migrations', import.meta.url),
+  settings: [stripe, timeZone, vatBp],
+  pinned: { TIFFIN_CURRENCY: currency },
+  routes: [...storeRoutes, ...statementRoutes, ...orderRoutes, ...runRoutes, ...payoutRoutes, ...ledgerRoutes],
+  subscriptions,
+  calls: [reconcileStep, claimStep, transferCall],
+  jobs: [nightlyRun, finishRuns, applyFirstTermsJob],
+  metrics: [...gauges, ...transferCounters],
+});

@@ -1,0 +1,94 @@
+import { json, type Queries, type Tx } from '@tiffin/kit';
+import type { Account, Entry } from '../rules/entry.ts';
+
+/** Appends the entries and their statement lines, in order. The database refuses one that does not balance. */
+export async function post(tx: Tx, entries: readonly Entry[]): Promise<void> {
+  const lines = entries.flatMap(({ kind, orderId, line }) => (line ? [{ ...line, kind, orderId }] : []));
+  await Promise.all([
+    entries.length > 0 &&
+      tx.run`
+        with entry as materialized (
+          select nextval('ledger_entry_ids') as id, *
+          from jsonb_to_recordset(${json(entries)}) as (kind text, "orderId" uuid, "payoutId" uuid, legs jsonb))
+        insert into ledger (entry_id, leg, kind, order_id, payout_id, account, owner_id, amount, booked_at)
+        select id, place, kind, "orderId", "payoutId", leg ->> 'account', leg ->> 'ownerId', (leg ->> 'amount')::bigint,
+               ${tx.now}
+        from entry, jsonb_array_elements(legs) with ordinality as each (leg, place)`,
+    lines.length > 0 &&
+      tx.run`
+        insert into lines (store_id, kind, order_id, reference, earned_at,
+                           subtotal, store_discount, base, commission, vat, net, booked_at)
+        select *, ${tx.now}::timestamptz from jsonb_to_recordset(${json(lines)})
+          as ("storeId" text, kind text, "orderId" uuid, reference text, "earnedAt" timestamptz,
+              subtotal bigint, "storeDiscount" bigint, base bigint, commission bigint, vat bigint, net bigint)`,
+  ]);
+}
+
+/** What the platform owes the store, held orders included. */
+export async function balanceOf(db: Queries, storeId: string): Promise<number> {
+  const { balance } = await db.one<{ balance: number }>`
+    select -coalesce(sum(amount), 0) as balance from ledger where account = 'stores' and owner_id = ${storeId}`;
+  return balance;
+}
+
+export interface AccountTotals {
+  readonly account: Account;
+  readonly debits: number;
+  readonly credits: number;
+}
+
+export const accountTotals = (db: Queries): Promise<AccountTotals[]> => db.all`
+  select account, sum(greatest(amount, 0)) as debits, sum(greatest(-amount, 0)) as credits from ledger group by account`;
+
+export const owedToRiders = (db: Queries, after: string, limit: number): Promise<{ riderId: string; owed: number }[]> =>
+  db.all`
+    select owner_id as rider_id, -sum(amount) as owed from ledger
+    where account = 'riders' and owner_id > ${after} group by owner_id order by owner_id limit ${limit}`;
+
+export interface EntryFilter {
+  readonly orderId?: string;
+  readonly payoutId?: string;
+  readonly storeId?: string;
+  readonly riderId?: string;
+}
+
+export interface StoredEntry {
+  readonly id: number;
+  readonly kind: Entry['kind'];
+  readonly orderId: string | null;
+  readonly payoutId: string | null;
+  readonly bookedAt: Date;
+  readonly legs: { account: Account; ownerId: string | null; amount: number }[];
+}
+
+function entryIds(db: Queries, filter: EntryFilter, before: number, limit: number): Promise<{ entryId: number }[]> {
+  const { orderId, payoutId, storeId, riderId } = filter;
+  if (orderId ?? payoutId) {
+    return db.all`
+      select entry_id from ledger
+      where (order_id = ${orderId} or payout_id = ${payoutId}) and leg = 1 and entry_id < ${before}
+      order by entry_id desc limit ${limit}`;
+  }
+  if (storeId ?? riderId) {
+    return db.all`
+      select entry_id from ledger
+      where account = ${storeId ? 'stores' : 'riders'} and owner_id = ${storeId ?? riderId} and entry_id < ${before}
+      order by entry_id desc limit ${limit}`;
+  }
+  return db.all`select entry_id from ledger where leg = 1 and entry_id < ${before} order by entry_id desc limit ${limit}`;
+}
+
+/** Newest first. The filter names at most one thing. */
+export async function listEntries(
+  db: Queries,
+  filter: EntryFilter,
+  before: number,
+  limit: number,
+): Promise<StoredEntry[]> {
+  const ids = (await entryIds(db, filter, before, limit)).map(({ entryId }) => entryId);
+  return db.all`
+    select entry_id as id, kind, order_id, payout_id, booked_at,
+           jsonb_agg(jsonb_build_object('account', account, 'ownerId', owner_id, 'amount', amount) order by leg) as legs
+    from ledger where entry_id = any(${ids}::bigint[])
+    group by entry_id, kind, order_id, payout_id, booked_at order by entry_id desc`;
+}

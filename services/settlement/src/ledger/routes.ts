@@ -1,0 +1,67 @@
+import { amount, id, orderId } from '@tiffin/contracts';
+import { page, pageOf, pageQuery, route } from '@tiffin/kit';
+import { z } from 'zod';
+import { ACCOUNTS, ENTRY_KINDS } from '../rules/entry.ts';
+import { accountTotals, listEntries, owedToRiders } from './ledger-table.ts';
+
+const account = z.enum(ACCOUNTS);
+const signed = z.int().describe('A debit is positive and a credit negative');
+
+const entry = z.object({
+  id: z.int(),
+  kind: z.enum(ENTRY_KINDS),
+  orderId: orderId.nullable(),
+  payoutId: z.guid().nullable(),
+  bookedAt: z.date(),
+  legs: z.array(z.object({ account, ownerId: id.nullable(), amount: signed })),
+});
+
+export const ledgerRoutes = [
+  route({
+    method: 'GET',
+    path: '/api/settlement/ledger',
+    summary: "List the ledger's entries, newest first: all, or those of one order, payout, store or rider",
+    roles: [],
+    query: pageQuery(z.int())
+      .extend(z.object({ orderId, payoutId: z.guid(), storeId: id, riderId: id }).partial().shape)
+      .refine(
+        (query) => [query.orderId, query.payoutId, query.storeId, query.riderId].filter(Boolean).length <= 1,
+        'expected at most one of orderId, payoutId, storeId and riderId',
+      ),
+    response: pageOf(entry),
+    async handle({ db, query: { cursor = Number.MAX_SAFE_INTEGER, limit, ...filter } }) {
+      return page(await listEntries(db, filter, cursor, limit + 1), limit, (row) => row.id);
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/settlement/trial-balance',
+    summary: 'Add up each account of the ledger, at one moment',
+    roles: [],
+    response: z.object({
+      accounts: z.array(z.object({ account, debits: amount, credits: amount, balance: signed })),
+      debits: amount,
+      credits: amount,
+    }),
+    async handle({ db }) {
+      const totals = await accountTotals(db);
+      const accounts = ACCOUNTS.map((name) => {
+        const { debits = 0, credits = 0 } = totals.find((row) => row.account === name) ?? {};
+        return { account: name, debits, credits, balance: debits - credits };
+      });
+      const sum = (side: 'debits' | 'credits'): number => totals.reduce((total, row) => total + row[side], 0);
+      return { accounts, debits: sum('debits'), credits: sum('credits') };
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/settlement/riders',
+    summary: 'List what each rider is owed in delivery fees',
+    roles: [],
+    query: pageQuery(id),
+    response: pageOf(z.object({ riderId: id, owed: z.int() })),
+    async handle({ db, query: { cursor = '', limit } }) {
+      return page(await owedToRiders(db, cursor, limit + 1), limit, (row) => row.riderId);
+    },
+  }),
+];

@@ -1,0 +1,90 @@
+import { fault, orderId } from '@tiffin/contracts';
+import { Problem, notFound, route, type RouteRequest, type Tx } from '@tiffin/kit';
+import { z } from 'zod';
+import { needsFault, type Facts } from '../rules/facts.ts';
+import { standingOf } from '../rules/standing.ts';
+import { isClaimed } from '../statements/line-table.ts';
+import { readSettlement, settlementView } from './settlement-view.ts';
+import { updateSettlement } from './update-settlement.ts';
+
+const path = '/api/settlement/orders/:orderId';
+const params = z.object({ orderId });
+const reason = z.string().trim().min(1).max(500);
+const decision = { method: 'POST', roles: [], params, response: settlementView } as const;
+
+async function decide(
+  request: RouteRequest<{ orderId: string }>,
+  change: (facts: Facts, tx: Tx) => Facts | Promise<Facts>,
+): ReturnType<typeof readSettlement> {
+  const id = request.params.orderId;
+  await request.transact(id, (tx) =>
+    updateSettlement(tx, id, (facts) => {
+      if (!facts.order) throw notFound(`settlement for the order ${id}`);
+      return change(facts, tx);
+    }),
+  );
+  return readSettlement(request);
+}
+
+export const orderRoutes = [
+  route({
+    method: 'GET',
+    path,
+    summary: 'Read what an order earns its store, and whether that is held or paid',
+    roles: ['store'],
+    params,
+    response: settlementView,
+    handle: readSettlement,
+  }),
+  route({
+    ...decision,
+    path: `${path}/hold`,
+    summary: 'Keep an order out of payouts until it is released. The store can read the reason.',
+    body: z.object({ reason }),
+    handle: (request) =>
+      decide(request, async (facts, tx) => {
+        if (standingOf(facts).state === 'CANCELED') {
+          throw new Problem(409, 'settlement_canceled', 'The order earns the store nothing, so nothing can be held.');
+        }
+        if (await isClaimed(tx, request.params.orderId)) {
+          throw new Problem(409, 'already_paid', 'A payout has already taken this order.');
+        }
+        return { ...facts, hold: request.body.reason };
+      }),
+  }),
+  route({
+    ...decision,
+    path: `${path}/release`,
+    summary: "Lift an operator's hold. Other holds end with their causes.",
+    body: z.object({ reason: reason.optional() }),
+    handle: (request) =>
+      decide(request, (facts) => {
+        const { holds } = standingOf(facts);
+        if (facts.hold === undefined && holds.length > 0) {
+          throw new Problem(
+            409,
+            'held_for_cause',
+            `No operator holds this order. It is held for: ${holds.join(', ')}.`,
+          );
+        }
+        return { ...facts, hold: undefined };
+      }),
+  }),
+  route({
+    ...decision,
+    path: `${path}/fault`,
+    summary: 'Say who bears wasted food, or a delivered order whose capture failed. The decision is final.',
+    body: z.object({ fault }),
+    handle: (request) =>
+      decide(request, (facts, tx) => {
+        if (facts.decision?.fault === request.body.fault) return facts;
+        if (facts.decision) throw new Problem(409, 'already_decided', `The fault is the ${facts.decision.fault}'s.`);
+        if (!needsFault(facts)) {
+          const detail =
+            'Only an order cancelled after cooking began, or delivered with a failed capture, has a fault.';
+          throw new Problem(409, 'no_fault_to_decide', detail);
+        }
+        return { ...facts, decision: { fault: request.body.fault, at: tx.now.toISOString() } };
+      }),
+  }),
+];

@@ -1,0 +1,52 @@
+import { amount, basisPoints, fault, holdReason, id, orderId, settlementState } from '@tiffin/contracts';
+import { actsFor, notFound, type RouteRequest } from '@tiffin/kit';
+import { z } from 'zod';
+import { NOTHING, saleOf, storeDiscountOf } from '../rules/amounts.ts';
+import { standingOf } from '../rules/standing.ts';
+import { ratesFor } from '../stores/terms-table.ts';
+import { findSettlement } from './settlement-table.ts';
+
+const priced = z.int().nullable().describe('Null while the store has no terms, and 0 once CANCELED');
+
+export const settlementView = z.object({
+  orderId,
+  storeId: id,
+  state: settlementState,
+  holdReason: z.string().nullable().describe("The first of `holds`, or for an operator's hold the reason given"),
+  holds: z.array(holdReason).readonly(),
+  fault: fault.nullable(),
+  subtotal: amount,
+  storeDiscount: amount,
+  commissionBp: basisPoints.nullable(),
+  commission: priced,
+  vat: priced,
+  net: priced,
+  netAfterRefunds: priced,
+});
+
+type View = z.input<typeof settlementView>;
+
+export async function readSettlement({ db, env, caller, params }: RouteRequest<{ orderId: string }>): Promise<View> {
+  const { facts } = (await findSettlement(db, params.orderId)) ?? {};
+  const order = facts?.order;
+  if (!order || !actsFor(caller, 'store', order.storeId)) throw notFound(`settlement for the order ${params.orderId}`);
+
+  const { state, holds } = standingOf(facts);
+  const rates = facts.rates ?? (await ratesFor(db, env, order));
+  const sale = state === 'CANCELED' ? NOTHING : rates && saleOf(order, rates);
+  return {
+    orderId: order.orderId,
+    storeId: order.storeId,
+    state,
+    holdReason: (holds[0] === 'operator' ? facts.hold : holds[0]) ?? null,
+    holds,
+    fault: facts.decision?.fault ?? null,
+    subtotal: order.subtotal,
+    storeDiscount: storeDiscountOf(order),
+    commissionBp: rates?.commissionBp ?? null,
+    commission: sale?.commission ?? null,
+    vat: sale?.vat ?? null,
+    net: sale?.net ?? null,
+    netAfterRefunds: standingOf({ ...facts, rates }).net,
+  };
+}

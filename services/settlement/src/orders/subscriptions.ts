@@ -1,0 +1,42 @@
+import { deliveryEvents, orderEvents, orderFacts, paymentEvents, type OrderFacts } from '@tiffin/contracts';
+import { ignore, subscribe, type Handler, type Tx } from '@tiffin/kit';
+import { withOrder, type Facts } from '../rules/facts.ts';
+import { updateSettlement } from './update-settlement.ts';
+
+const recordOrder: Handler<OrderFacts> = (tx, order) =>
+  updateSettlement(tx, order.orderId, (facts) => withOrder(facts, order));
+
+const record = (tx: Tx, orderId: string, news: Facts): Promise<void> =>
+  updateSettlement(tx, orderId, (facts) => ({ ...facts, ...news }));
+
+export const subscriptions = [
+  // None may be ignored: a run pays an order only once its latest version is here.
+  subscribe(orderEvents, {
+    OrderPlaced: recordOrder,
+    OrderApproved: recordOrder,
+    OrderRejected: recordOrder,
+    OrderRevisionRequested: recordOrder,
+    OrderRevised: recordOrder,
+    OrderRevisionRefused: recordOrder,
+    OrderCancelRequested: recordOrder,
+    OrderCanceled: recordOrder,
+    OrderCancelRefused: recordOrder,
+    OrderDelivered: recordOrder,
+    RefundRequested: recordOrder,
+    RefundApproved: (tx, approval) => recordOrder(tx, orderFacts.parse(approval)),
+    RefundDenied: recordOrder,
+    RefundSucceeded: recordOrder,
+    RefundFailed: recordOrder,
+  }),
+  subscribe(paymentEvents, {
+    PaymentCaptured: (tx, { orderId }) => record(tx, orderId, { captured: true }),
+    CaptureFailed: (tx, { orderId }) => record(tx, orderId, { captureFailed: true }),
+    ...ignore('only the capture decides whether there is money to share', 'PaymentChanged', 'CardActionRequired'),
+    ...ignore("the order's own events follow, and name the fault", 'CardRefunded', 'CardRefundFailed'),
+  }),
+  subscribe(deliveryEvents, {
+    DeliveryPickedUp: (tx, { orderId, riderId }) => record(tx, orderId, { riderId }),
+    ...ignore('a rider earns the fee at pickup', 'DeliveryWaiting', 'RiderAssigned', 'DeliveryCanceled'),
+    ...ignore('the order decides whether a handover counts', 'DeliveryCompleted'),
+  }),
+];

@@ -1,0 +1,21 @@
+import { storeKey } from '@tiffin/contracts';
+import type { Tx } from '@tiffin/kit';
+import type { Facts } from '../rules/facts.ts';
+import { newSettlement, settle } from '../rules/settlement.ts';
+import { lacksRates } from '../rules/standing.ts';
+import { ratesFor } from '../stores/terms-table.ts';
+import { findSettlement, saveOutcomes } from './settlement-table.ts';
+
+/** Changes an order's facts, and stores all that follows from them. The transaction must hold the order's key. */
+export async function updateSettlement(
+  tx: Tx,
+  orderId: string,
+  change: (facts: Facts) => Facts | Promise<Facts>,
+): Promise<void> {
+  const before = (await findSettlement(tx, orderId)) ?? newSettlement(orderId);
+  // A run claims lines under the store's key, so this change comes wholly before a claim or wholly after it.
+  if (before.booked.sale && before.facts.order) await tx.lock(storeKey(before.facts.order.storeId));
+  let facts = await change(before.facts);
+  if (facts.order && lacksRates(facts)) facts = { ...facts, rates: await ratesFor(tx, tx.env, facts.order) };
+  await saveOutcomes(tx, [settle(before, facts)]);
+}

@@ -1,0 +1,29 @@
+import { storeKey } from '@tiffin/contracts';
+import type { Tx } from '@tiffin/kit';
+import { validate as isUuid } from 'uuid';
+import { recordTransfer } from './outcomes.ts';
+import type { Payout } from './payout-table.ts';
+import type { Transfer } from './stripe-transfers.ts';
+import { noteUnknownTransfer } from './unknown-transfer-table.ts';
+
+function belongsTo(transfer: Transfer, payout: Payout): boolean {
+  if (payout.state !== 'PENDING') return payout.transferId === transfer.id;
+  const sameOrder = payout.amount === transfer.amount && payout.destination === transfer.destination;
+  return payout.id === transfer.group && sameOrder;
+}
+
+/** Compares a page of Stripe's transfers with the payouts: books reversals, and holds stores for what is unknown. */
+export async function reconcile(tx: Tx, transfers: readonly Transfer[]): Promise<void> {
+  const groups = transfers.map(({ group }) => group).filter((group) => isUuid(group));
+  const payouts = await tx.all<Payout>`
+    select * from payouts where id = any(${groups}::uuid[]) or transfer_id = any(${transfers.map(({ id }) => id)})`;
+
+  const reversals: { payout: Payout; transfer: Transfer }[] = [];
+  for (const transfer of transfers) {
+    const payout = payouts.find((candidate) => belongsTo(transfer, candidate));
+    if (!payout) await noteUnknownTransfer(tx, transfer);
+    else if (transfer.reversed > payout.reversed) reversals.push({ payout, transfer });
+  }
+  await tx.lock(...reversals.map(({ payout }) => storeKey(payout.storeId)));
+  for (const { payout, transfer } of reversals) await recordTransfer(tx, payout.id, transfer);
+}

@@ -1,0 +1,59 @@
+import type { Split } from './amounts.ts';
+
+export const ACCOUNTS = [
+  'card_receipts',
+  'stores',
+  'riders',
+  'delivery_fees',
+  'commission',
+  'vat',
+  'platform_coupons',
+  'platform_points',
+  'platform_faults',
+  'refund_remainders',
+  'payouts',
+] as const;
+export type Account = (typeof ACCOUNTS)[number];
+
+/** The entries that put a line on a store's statement. */
+export const LINE_KINDS = ['sale', 'refund', 'refund_failed', 'transfer_reversed', 'transfer_booked'] as const;
+export const ENTRY_KINDS = [...LINE_KINDS, 'rider_fee', 'payout', 'payout_failed'] as const;
+
+/** A debit is positive and a credit negative. */
+export interface Leg {
+  readonly account: Account;
+  readonly ownerId?: string;
+  readonly amount: number;
+}
+
+export interface StoreLine extends Split {
+  readonly storeId: string;
+  readonly reference?: string;
+  readonly earnedAt: string;
+  readonly subtotal: number;
+  readonly storeDiscount: number;
+}
+
+export interface Entry {
+  readonly kind: (typeof ENTRY_KINDS)[number];
+  readonly orderId?: string;
+  readonly payoutId?: string;
+  readonly legs: readonly Leg[];
+  readonly line?: StoreLine;
+}
+
+/** The legs that take the accounts from one position to another. */
+export function difference(from: readonly Leg[], to: readonly Leg[]): Leg[] {
+  const legs = new Map<string, Leg>();
+  for (const leg of [...to, ...from.map((old) => ({ ...old, amount: -old.amount }))]) {
+    const key = `${leg.account} ${leg.ownerId}`;
+    legs.set(key, { ...leg, amount: leg.amount + (legs.get(key)?.amount ?? 0) });
+  }
+  return [...legs.values()].filter(({ amount }) => amount !== 0);
+}
+
+/** Money leaves a store's balance for its bank. A negative amount comes back. */
+export const toBank = (storeId: string, amount: number): Leg[] => [
+  { account: 'stores', ownerId: storeId, amount },
+  { account: 'payouts', amount: -amount },
+];

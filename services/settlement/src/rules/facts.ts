@@ -1,0 +1,71 @@
+import type { Fault, OrderFacts, OrderState, Refund, RefundState } from '@tiffin/contracts';
+import type { Rates } from './amounts.ts';
+
+/** All that is known about an order. Each fact has one source, so the order of their arrival does not matter. */
+export interface Facts {
+  readonly order?: OrderFacts;
+  readonly captured?: boolean;
+  readonly captureFailed?: boolean;
+  /** Who picked the order up. */
+  readonly riderId?: string;
+  /** An operator's reason for holding it. */
+  readonly hold?: string;
+  readonly decision?: { readonly fault: Fault; readonly at: string };
+  readonly rates?: Rates;
+  /** The transfer that carried its sale has been made. */
+  readonly paid?: boolean;
+}
+
+/** `undecided` is an order that a saga holds: whatever it seems to be, it earns nothing yet. */
+const ORDER_COURSE: Record<OrderState, 'standing' | 'undecided' | 'ended'> = {
+  APPROVAL_PENDING: 'undecided',
+  REVISION_PENDING: 'undecided',
+  CANCEL_PENDING: 'undecided',
+  APPROVED: 'standing',
+  REJECTED: 'ended',
+  CANCELED: 'ended',
+};
+
+const REFUND_EFFECT: Record<RefundState, 'holds' | 'moves_money' | 'none'> = {
+  REQUESTED: 'holds',
+  APPROVED: 'holds',
+  SUCCEEDED: 'moves_money',
+  DENIED: 'none',
+  FAILED: 'none',
+};
+
+export function withOrder(facts: Facts, order: OrderFacts): Facts {
+  return facts.order && facts.order.version >= order.version ? facts : { ...facts, order };
+}
+
+export const hasEnded = (order: OrderFacts): boolean => ORDER_COURSE[order.state] === 'ended';
+
+const deliveredAt = (order: OrderFacts): string | null =>
+  ORDER_COURSE[order.state] === 'standing' ? order.deliveredAt : null;
+
+export const hasPendingRefund = (order: OrderFacts): boolean =>
+  order.refunds.some(({ state }) => REFUND_EFFECT[state] === 'holds');
+
+export const refundsMade = (order: OrderFacts): Refund[] =>
+  order.refunds.filter(({ state }) => REFUND_EFFECT[state] === 'moves_money');
+
+/** The store did the work and the customer is not paying, so an operator has to say who bears that. */
+export function needsFault({ order, captured, captureFailed }: Facts): boolean {
+  if (!order) return false;
+  return hasEnded(order) ? order.wasted : Boolean(deliveredAt(order) && captureFailed && !captured);
+}
+
+export interface Earning {
+  readonly fundedBy: 'card' | 'platform';
+  readonly at: string;
+}
+
+/** Since when, and at whose expense, the store has earned its net. A hold delays the payout, not the earning. */
+export function earningOf(facts: Facts): Earning | undefined {
+  const { order, captured, decision } = facts;
+  if (needsFault(facts)) {
+    return decision?.fault === 'platform' ? { fundedBy: 'platform', at: decision.at } : undefined;
+  }
+  const at = order && deliveredAt(order);
+  return at && captured ? { fundedBy: 'card', at } : undefined;
+}

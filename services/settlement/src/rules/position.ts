@@ -1,0 +1,50 @@
+import type { OrderFacts, Refund } from '@tiffin/contracts';
+import { NOTHING, storeDiscountOf, type Split } from './amounts.ts';
+import type { Leg } from './entry.ts';
+import type { Earning } from './facts.ts';
+import { afterRefunds, atStoresFault, sumOf } from './standing.ts';
+
+/** The facts of an order that the ledger reflects. */
+export interface Booked {
+  readonly riderId?: string;
+  readonly sale?: Earning & { readonly split: Split };
+  readonly refunds: readonly Refund[];
+}
+
+export const storesPart = (order: OrderFacts, { sale, refunds }: Booked): Split =>
+  sale ? afterRefunds(sale.split, order, refunds) : NOTHING;
+
+function paidByCard(order: OrderFacts, refunds: readonly Refund[], reversedBase: number): Leg[] {
+  const [refunded, storesFault] = [sumOf(refunds), atStoresFault(refunds)];
+  return [
+    { account: 'card_receipts', amount: order.total - refunded },
+    { account: 'platform_coupons', amount: order.discount - storeDiscountOf(order) },
+    { account: 'platform_points', amount: order.points },
+    { account: 'delivery_fees', amount: -order.deliveryFee },
+    { account: 'platform_faults', amount: refunded - storesFault },
+    { account: 'refund_remainders', amount: storesFault - reversedBase },
+  ];
+}
+
+/** What the order has moved in each account, all told. The legs add up to zero. */
+export function positionOf(order: OrderFacts, booked: Booked): Leg[] {
+  const { riderId, sale, refunds } = booked;
+  const legs: Leg[] = [];
+  if (riderId !== undefined) {
+    legs.push(
+      { account: 'delivery_fees', amount: order.deliveryFee },
+      { account: 'riders', ownerId: riderId, amount: -order.deliveryFee },
+    );
+  }
+  if (!sale) return legs;
+
+  const { base, commission, vat, net } = storesPart(order, booked);
+  if (sale.fundedBy === 'card') legs.push(...paidByCard(order, refunds, sale.split.base - base));
+  else legs.push({ account: 'platform_faults', amount: base });
+  return [
+    ...legs,
+    { account: 'stores', ownerId: order.storeId, amount: -net },
+    { account: 'commission', amount: -commission },
+    { account: 'vat', amount: -vat },
+  ];
+}

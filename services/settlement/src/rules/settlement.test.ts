@@ -1,0 +1,154 @@
+import fc from 'fast-check';
+import { saleOf, share } from './amounts.ts';
+import { difference } from './entry.ts';
+import { withOrder } from './facts.ts';
+import { newSettlement, settle } from './settlement.ts';
+import { standingOf } from './standing.ts';
+import { NET, orderFacts, refundOf, withRefunds } from '../../../../test/support/settlement-facts.ts';
+
+const rates = { commissionBp: 780, vatBp: 1000 };
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** Applies each piece of news in turn, and gives all that came of them. */
+function play(news) {
+  let settlement = newSettlement('o');
+  const [entries, events] = [[], []];
+  for (const { order, ...rest } of news) {
+    const outcome = settle(settlement, order ? withOrder(settlement.facts, order) : { ...settlement.facts, ...rest });
+    settlement = outcome.settlement;
+    entries.push(...outcome.entries);
+    if (outcome.event) events.push(outcome.event);
+  }
+  const legs = entries.flatMap((entry) => entry.legs);
+  const accounts = Object.fromEntries(difference([], legs).map(({ account, amount }) => [account, amount]));
+  const lines = entries.flatMap(({ line }) => line ?? []);
+  return { standing: standingOf(settlement.facts), entries, events, accounts, lines };
+}
+
+test('rounding is half up, and exact where the product passes 2^53', () => {
+  expect([share(3001, 5000, 10_000), share(1, 4999, 10_000)]).toEqual([1501, 0]);
+  expect(share(99_899_999_999_999, 5000, 10_000)).toBe(49_950_000_000_000);
+  expect(
+    saleOf({ subtotal: 99_899_999_995_001, discount: 0, storeShareBp: 0 }, { commissionBp: 9999, vatBp: 0 }),
+  ).toEqual({ base: 99_899_999_995_001, commission: 99_890_009_995_001, vat: 0, net: 9_990_000_000 });
+});
+
+test('a sale names who funded it and who is owed', () => {
+  const order = orderFacts({ discount: 5000, storeShareBp: 4000, points: 1000, total: 17_000 });
+  expect(play([{ rates }, { captured: true }, { riderId: 'r' }, { order }]).accounts).toEqual({
+    card_receipts: 17_000,
+    platform_coupons: 3000,
+    platform_points: 1000,
+    stores: -16_456,
+    commission: -1404,
+    vat: -140,
+    riders: -3000,
+  });
+});
+
+const wasted = { state: 'CANCELED', deliveredAt: null, wasted: true };
+const decided = (fault) => ({ decision: { fault, at: '2027-01-01T00:00:00Z' } });
+
+test.each([
+  ['delivered, not captured', {}, { captured: false }, 'OPEN', []],
+  ['captured, not delivered', { deliveredAt: null }, {}, 'OPEN', []],
+  ['being cancelled', { state: 'CANCEL_PENDING' }, {}, 'OPEN', []],
+  ['under way, without terms', { deliveredAt: null }, { rates: undefined }, 'OPEN', []],
+  ['delivered and captured', {}, {}, 'READY', []],
+  ['without terms', {}, { rates: undefined }, 'HOLD', ['no_terms']],
+  ['with a refund requested', { refunds: [refundOf(1, 'REQUESTED')] }, {}, 'HOLD', ['refund_pending']],
+  [
+    'with a refund approved',
+    { refunds: [refundOf(1, 'APPROVED')] },
+    { hold: 'x' },
+    'HOLD',
+    ['operator', 'refund_pending'],
+  ],
+  ['with refunds denied or failed', { refunds: [refundOf(1, 'DENIED'), refundOf(1, 'FAILED')] }, {}, 'READY', []],
+  ['paid, with a refund requested', { refunds: [refundOf(1, 'REQUESTED')] }, { paid: true }, 'COMPLETED', []],
+  ['whose capture failed', {}, { captured: false, captureFailed: true }, 'HOLD', ['capture_failed']],
+  [
+    'whose failed capture the platform bears',
+    {},
+    { captured: false, captureFailed: true, ...decided('platform') },
+    'READY',
+    [],
+  ],
+  ['rejected', { state: 'REJECTED', deliveredAt: null }, {}, 'CANCELED', []],
+  ['cancelled while held', { ...wasted, wasted: false }, { hold: 'x' }, 'CANCELED', []],
+  ['wasted', wasted, {}, 'HOLD', ['awaiting_fault']],
+  ["wasted at the store's fault", wasted, decided('store'), 'CANCELED', []],
+  ["wasted at the platform's fault", wasted, decided('platform'), 'READY', []],
+])('an order %s', (_, order, facts, state, holds) => {
+  const standing = standingOf({ order: orderFacts(order), captured: true, rates, ...facts });
+  expect(standing).toMatchObject({ state, holds, payable: state === 'READY' });
+});
+
+test('events tell each change once, and nothing about an order that is merely OPEN', () => {
+  const delivered = orderFacts();
+  const asked = withRefunds(delivered, refundOf(7000, 'REQUESTED'));
+  const approved = withRefunds(asked, { ...asked.refunds[0], state: 'APPROVED' });
+  const made = withRefunds(approved, { ...asked.refunds[0], state: 'SUCCEEDED' });
+  const orders = [{ ...delivered, version: 1, deliveredAt: null }, delivered, asked, approved, made];
+  expect(play([{ rates }, { captured: true }, ...orders.map((order) => ({ order }))]).events).toMatchObject([
+    { version: 1, state: 'READY', holdReason: null, net: NET, heldAmount: 0 },
+    { version: 2, state: 'HOLD', holdReason: 'refund_pending', net: NET, heldAmount: NET },
+    { version: 3, state: 'READY', holdReason: null, net: NET - 5565, heldAmount: 0 },
+  ]);
+});
+
+const story = fc.record({
+  subtotal: fc.oneof(fc.integer({ min: 0, max: 50_000 }), fc.integer({ min: 1e12, max: 1e14 })),
+  coupon: fc.nat(10_000),
+  points: fc.nat(3000),
+  storeShareBp: fc.nat(10_000),
+  commissionBp: fc.nat(10_000),
+  ending: fc.constantFrom('delivered', 'delivered', 'canceled', 'store', 'platform'),
+  refunds: fc.array(
+    fc.record({ bp: fc.nat(10_000), fault: fc.constantFrom('store', 'platform'), fails: fc.boolean() }),
+    { maxLength: 4 },
+  ),
+});
+
+function newsOf({ subtotal, coupon, storeShareBp, commissionBp, ending, refunds, ...rest }) {
+  const discount = Math.min(coupon, subtotal);
+  const points = Math.min(rest.points, subtotal - discount);
+  const total = subtotal + 3000 - discount - points;
+  const orders = [orderFacts({ subtotal, discount, storeShareBp, points, total, version: 1, deliveredAt: null })];
+  const then = (changes) => orders.push({ ...orders.at(-1), ...changes, version: orders.length + 1 });
+  const news = [{ rates: { ...rates, commissionBp } }, { captured: true }, { riderId: 'r' }];
+  if (ending === 'delivered') {
+    then({ deliveredAt: orders[0].placedAt });
+    let left = total;
+    for (const { bp, fault, fails } of refunds) {
+      const [earlier, refund] = [orders.at(-1).refunds, refundOf(share(left, bp, 10_000), 'REQUESTED', fault)];
+      const states = ['REQUESTED', 'APPROVED', 'SUCCEEDED', ...(fails ? ['FAILED'] : [])];
+      for (const state of states) then({ refunds: [...earlier, { ...refund, state }] });
+      if (!fails) left -= refund.amount;
+    }
+  } else {
+    then({ state: 'CANCELED', wasted: ending !== 'canceled' });
+    if (ending !== 'canceled') news.push(decided(ending));
+  }
+  return [...news, ...orders.map((order) => ({ order }))];
+}
+
+test('facts in any order, and repeated, give the same settlement and balanced entries', () => {
+  const orderings = story
+    .map(newsOf)
+    .chain((news) =>
+      fc.tuple(fc.constant(news), fc.shuffledSubarray([...news, ...news], { minLength: news.length * 2 })),
+    );
+  fc.assert(
+    fc.property(orderings, ([news, shuffled]) => {
+      const [expected, actual] = [play(news), play(shuffled)];
+      expect(actual.standing).toEqual(expected.standing);
+      expect(actual.accounts).toEqual(expected.accounts);
+      expect(actual.lines[0]).toEqual(expected.lines[0]);
+      for (const { legs } of [...expected.entries, ...actual.entries]) expect(sum(legs.map((it) => it.amount))).toBe(0);
+      expect(sum(actual.lines.map(({ net }) => net))).toBe(actual.standing.net);
+      expect(actual.standing.net + (actual.accounts.stores ?? 0)).toBe(0);
+    }),
+    { seed: 3, numRuns: 500 },
+  );
+});

@@ -1,0 +1,66 @@
+import { orderId } from '@tiffin/contracts';
+import type { Queries } from '@tiffin/kit';
+import { z } from 'zod';
+import { LINE_KINDS } from '../rules/entry.ts';
+
+export const lineAmounts = z.object({
+  subtotal: z.int(),
+  storeDiscount: z.int(),
+  base: z.int(),
+  commission: z.int(),
+  vat: z.int(),
+  net: z.int(),
+});
+
+/** Nothing here changes once it is booked. */
+export const statementLine = z.object({
+  id: z.int(),
+  bookedAt: z.date(),
+  storeId: z.string(),
+  kind: z.enum(LINE_KINDS),
+  orderId: orderId.nullable(),
+  reference: z.string().nullable().describe('The refund or transfer that caused the line'),
+  earnedAt: z.date().describe("What a run compares with its cut-off: for an order's lines, its delivery"),
+  ...lineAmounts.shape,
+});
+export type StatementLine = z.infer<typeof statementLine>;
+
+/** A store's lines that were booked from `from` up to, but not at, `to`. */
+export interface Period {
+  readonly storeId: string;
+  readonly from: Date;
+  readonly to: Date;
+  readonly payoutId?: string;
+}
+
+export type LinePosition = readonly [bookedAt: string, id: number];
+
+export const positionOfLine = ({ bookedAt, id }: StatementLine): LinePosition => [bookedAt.toISOString(), id];
+
+/** Oldest first. */
+export function listLines(db: Queries, period: Period, limit: number, after?: LinePosition): Promise<StatementLine[]> {
+  const { storeId, from, to, payoutId } = period;
+  const [afterTime, afterId] = after ?? [from, 0];
+  return db.all`
+    select * from lines
+    where store_id = ${storeId} and (booked_at, id) > (${afterTime}, ${afterId})
+      and booked_at >= ${from} and booked_at < ${to} and (${payoutId}::uuid is null or payout_id = ${payoutId})
+    order by booked_at, id limit ${limit}`;
+}
+
+export function totalsOf(db: Queries, { storeId, from, to, payoutId }: Period): Promise<z.infer<typeof lineAmounts>> {
+  return db.one`
+    select coalesce(sum(subtotal), 0) as subtotal, coalesce(sum(store_discount), 0) as store_discount,
+           coalesce(sum(base), 0) as base, coalesce(sum(commission), 0) as commission,
+           coalesce(sum(vat), 0) as vat, coalesce(sum(net), 0) as net
+    from lines
+    where store_id = ${storeId} and booked_at >= ${from} and booked_at < ${to}
+      and (${payoutId}::uuid is null or payout_id = ${payoutId})`;
+}
+
+/** Whether a payout that has not failed carries the order's sale. */
+export async function isClaimed(db: Queries, id: string): Promise<boolean> {
+  const sale = await db.first<{ payoutId: string | null }>`
+    select payout_id from lines where order_id = ${id} and kind = 'sale'`;
+  return Boolean(sale?.payoutId);
+}
