@@ -44,6 +44,7 @@ export function useSettlement() {
     beforeAnswer: undefined,
     stripe: undefined,
     start,
+    stopAll,
     control: (path, body = {}) =>
       fetch(`${sandbox.url}/sandbox/${path}`, { method: 'POST', body: JSON.stringify(body) }),
     transfers: () => world.stripe.transfers.list({ limit: 100 }).autoPagingToArray({ limit: 10_000 }),

@@ -4,7 +4,6 @@ create table stores (
   id text primary key,
   payout_account text not null
 );
-create index on stores (payout_account);
 
 create table terms (
   id bigint generated always as identity primary key,
@@ -15,6 +14,7 @@ create table terms (
   business_number text
 );
 create index on terms (store_id, id);
+create index on terms (payout_account);
 
 -- One row per order. `settlement` is the record; the other columns are derived from it, for queries.
 create table settlements (

@@ -202,6 +202,54 @@ test('a run that has waited long looks at Stripe again before it pays', async ()
   expect((await replica.get('/stores/a')).holdReason).toBe('unknown_transfer');
 });
 
+test('a transfer that has waited long is not sent if the store has been paid since', async () => {
+  const { replica } = await withOneOrder();
+  await replica.db.run`
+    create function age() returns trigger language plpgsql as
+    'begin new.created_at := now() - interval ''1 hour''; return new; end'`;
+  await replica.db.run`
+    create trigger age before insert on kit.outside_calls for each row when (new.name = 'transfer')
+    execute function age()`;
+  world.beforeAnswer = () => world.stripe.transfers.create({ amount: NET, currency: 'krw', destination: 'acct_a' });
+  expect((await replica.run()).payouts).toMatchObject([{ state: 'FAILED' }]);
+  world.beforeAnswer = undefined;
+  expect(amounts(await replica.run())).toEqual([]);
+  expect(await world.transfers()).toHaveLength(1);
+});
+
+test('a transfer made by hand before the store had terms holds it', async () => {
+  const replica = await world.start();
+  await deliver(replica, {});
+  await world.stripe.transfers.create({ amount: NET, currency: 'krw', destination: 'acct_a' });
+  await replica.run();
+  expect((await replica.get('/unknown-transfers')).items).toEqual([]);
+  await replica.db.run`update runs set reconciled_to = now() + interval '2 hours'`;
+  await replica.setTerms('a');
+  expect(amounts(await replica.run())).toEqual([]);
+  expect((await replica.get('/stores/a')).holdReason).toBe('unknown_transfer');
+});
+
+test('a run that stops between two groups of stores is finished by another replica', async () => {
+  const first = await world.start();
+  const stores = times(120, (index) => `s${index}`);
+  await Promise.all(stores.map((store) => first.setTerms(store)));
+  await deliver(first, ...stores.map((storeId) => ({ storeId })));
+  let asked = 0;
+  world.beforeAnswer = () => ++asked > 1 && Promise.reject(new Error('Outage'));
+  const run = await first.post('/runs');
+  await eventually(() => expect(asked).toBeGreaterThan(1));
+  await world.stopAll();
+
+  world.beforeAnswer = undefined;
+  expect(amounts(await (await world.start()).done(run))).toEqual(times(120, () => NET));
+  expect(await world.transfers()).toHaveLength(120);
+});
+
+test('a statement can run to the last day of the calendar', async () => {
+  const { replica } = await withOneOrder();
+  expect((await replica.get('/stores/a/statement?from=0001-01-01&to=9999-12-31')).items).toHaveLength(1);
+});
+
 test('a refund that fails after the payout is paid back, unless another is pending', async () => {
   const { replica, order } = await withOneOrder();
   const refund = refundOf(7000, 'SUCCEEDED');

@@ -4,7 +4,14 @@ import { split } from '../rules/amounts.ts';
 import { toBank, type Entry } from '../rules/entry.ts';
 import { finishRuns } from '../runs/finish-runs.ts';
 import { loadPayout, updatePayout, type Payout } from './payout-table.ts';
-import { sendTransfer, type Transfer, type TransferOrder, type TransferResult } from './stripe-transfers.ts';
+import {
+  isOvertaken,
+  isStale,
+  sendTransfer,
+  type Transfer,
+  type TransferOrder,
+  type TransferResult,
+} from './stripe-transfers.ts';
 
 const countTransfer = counter(
   'tiffin_transfers_total',
@@ -76,7 +83,13 @@ export async function recordTransfer(tx: Tx, payoutId: string, transfer: Transfe
 }
 
 export const transferCall = outsideCall<TransferOrder, TransferResult>('transfer', {
-  perform: (order, { service }) => sendTransfer(service, order),
+  async perform(order, attempt) {
+    // The store's lines may have been paid since, by a payout that a restored database has forgotten.
+    if (isStale(attempt) && (await isOvertaken(attempt.service, order, attempt.requestedAt))) {
+      return { refusal: 'overtaken_by_later_transfer' };
+    }
+    return sendTransfer(attempt.service, order);
+  },
   async record(tx, { payoutId }, result) {
     if ('transfer' in result) return recordTransfer(tx, payoutId, result.transfer);
     const payout = await loadPayout(tx, payoutId);

@@ -4,7 +4,7 @@ import { validate as isUuid } from 'uuid';
 import { recordTransfer } from './outcomes.ts';
 import type { Payout } from './payout-table.ts';
 import type { Transfer } from './stripe-transfers.ts';
-import { noteUnknownTransfer } from './unknown-transfer-table.ts';
+import { matchUnknownTransfers, noteUnknownTransfer, transferKey } from './unknown-transfer-table.ts';
 
 function belongsTo(transfer: Transfer, payout: Payout): boolean {
   if (payout.state !== 'PENDING') return payout.transferId === transfer.id;
@@ -14,6 +14,7 @@ function belongsTo(transfer: Transfer, payout: Payout): boolean {
 
 /** Compares a page of Stripe's transfers with the payouts: books reversals, and holds stores for what is unknown. */
 export async function reconcile(tx: Tx, transfers: readonly Transfer[]): Promise<void> {
+  await tx.lock(...transfers.map(({ id }) => transferKey(id)));
   const groups = transfers.map(({ group }) => group).filter((group) => isUuid(group));
   const payouts = await tx.all<Payout>`
     select * from payouts where id = any(${groups}::uuid[]) or transfer_id = any(${transfers.map(({ id }) => id)})`;
@@ -24,6 +25,7 @@ export async function reconcile(tx: Tx, transfers: readonly Transfer[]): Promise
     if (!payout) await noteUnknownTransfer(tx, transfer);
     else if (transfer.reversed > payout.reversed) reversals.push({ payout, transfer });
   }
+  await matchUnknownTransfers(tx);
   await tx.lock(...reversals.map(({ payout }) => storeKey(payout.storeId)));
   for (const { payout, transfer } of reversals) await recordTransfer(tx, payout.id, transfer);
 }

@@ -11,8 +11,6 @@ export interface Resolution {
   readonly storeId?: string;
 }
 
-export const transferKey = (transferId: string): string => `transfer/${transferId}`;
-
 /** The transfer becomes a payout with a negative line, which cancels out the lines that it had paid. */
 async function bookTransfer(tx: Tx, transfer: UnknownTransfer, chosen?: string): Promise<void> {
   const { id, storeIds, destination, amount, createdAt } = transfer;

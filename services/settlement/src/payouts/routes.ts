@@ -3,8 +3,8 @@ import { page, pageOf, pageQuery, requireOwner, route } from '@tiffin/kit';
 import { MAX as LAST_ID } from 'uuid';
 import { z } from 'zod';
 import { payoutView, payoutsOfStore } from './payout-table.ts';
-import { resolveTransfer, transferKey } from './resolve-transfer.ts';
-import { resolution, unknownTransfer, unresolvedTransfers } from './unknown-transfer-table.ts';
+import { resolveTransfer } from './resolve-transfer.ts';
+import { resolution, transferKey, unknownTransfer, unresolvedTransfers } from './unknown-transfer-table.ts';
 
 export const payoutRoutes = [
   route({

@@ -1,5 +1,5 @@
 import { currency } from '@tiffin/contracts';
-import { setting, type Service } from '@tiffin/kit';
+import { setting, type CallAttempt, type Service } from '@tiffin/kit';
 import { connectStripe, isRefusal, stripeSettings, withoutSecrets, writeOnce, type Stripe } from '@tiffin/stripe';
 
 export const stripe = setting(stripeSettings, connectStripe);
@@ -34,6 +34,25 @@ function toTransfer({ destination, ...transfer }: Stripe.Transfer): Transfer {
     reversed: transfer.amount_reversed,
     createdAt: new Date(transfer.created * 1000).toISOString(),
   };
+}
+
+const STALE_CALL_MS = 60_000;
+
+/** A call that has waited long may have come back with a restored database, so Stripe is compared afresh. */
+export const isStale = ({ requestedAt }: CallAttempt): boolean => Date.now() - requestedAt.getTime() > STALE_CALL_MS;
+
+/** Whether the store has had another transfer since the payout was asked for, and not the payout's own. */
+export async function isOvertaken(service: Service, order: TransferOrder, since: Date): Promise<boolean> {
+  const later = await stripe(service)
+    .transfers.list({
+      destination: order.destination,
+      created: { gte: Math.floor(since.getTime() / 1000) },
+      limit: 100,
+    })
+    .autoPagingToArray({ limit: 10_000 })
+    .catch((error: unknown) => Promise.reject(withoutSecrets(error)));
+  const toStore = later.map(toTransfer).filter(({ storeId }) => storeId === null || storeId === order.storeId);
+  return toStore.length > 0 && !toStore.some(({ group }) => group === order.payoutId);
 }
 
 /** Makes the payout's one transfer, or finds it. Throws while the outcome is unknown. */

@@ -14,7 +14,9 @@ export function startOfDay(date: string, zone: string): Date {
   return new Date(Math.min(...midnights.map((midnight) => midnight.toMillis())));
 }
 
-export const startOfNextDay = (date: string, zone: string): Date => startOfDay(addDays(date, 1), zone);
+/** The day after 9999-12-31 has no four-digit year, so that day stands in for it. */
+export const startOfNextDay = (date: string, zone: string): Date =>
+  startOfDay(date === '9999-12-31' ? date : addDays(date, 1), zone);
 
 /** The latest night whose run should have started by `now`, and the cut-off of a run that starts now. */
 export function nightlyRunDue(now: Date, zone: string): { night: string; cutoff: Date } {

@@ -4,7 +4,7 @@ import { v7 as uuid } from 'uuid';
 import { post } from '../ledger/ledger-table.ts';
 import { transferCall } from '../payouts/outcomes.ts';
 import { announcePayout, type Payout } from '../payouts/payout-table.ts';
-import { heldStores } from '../payouts/unknown-transfer-table.ts';
+import { heldStores, matchUnknownTransfers } from '../payouts/unknown-transfer-table.ts';
 import { toBank } from '../rules/entry.ts';
 import type { Check, RunScope } from './check-versions.ts';
 
@@ -14,6 +14,7 @@ import type { Check, RunScope } from './check-versions.ts';
  */
 export async function claimLines(tx: Tx, { runId, cutoff }: RunScope, { checkId, storeIds }: Check): Promise<void> {
   await tx.lock(...storeIds.map(storeKey));
+  await matchUnknownTransfers(tx);
   const held = await heldStores(tx);
   const open = storeIds.filter((storeId) => !held.has(storeId));
   const payoutIds = json(Object.fromEntries(open.map((storeId) => [storeId, uuid()])));

@@ -1,7 +1,7 @@
-import { outsideCall, type CallAttempt, type OutsideCall, type Tx } from '@tiffin/kit';
+import { outsideCall, type OutsideCall, type Tx } from '@tiffin/kit';
 import { v7 as uuid } from 'uuid';
 import { reconcile } from '../payouts/reconcile.ts';
-import { listTransfers, type TransferPage } from '../payouts/stripe-transfers.ts';
+import { isStale, listTransfers, type TransferPage } from '../payouts/stripe-transfers.ts';
 import { checkVersions, type Check, type RunScope } from './check-versions.ts';
 import { claimLines } from './claim-lines.ts';
 import { finishRuns } from './finish-runs.ts';
@@ -13,10 +13,6 @@ import { runKey } from './run-table.ts';
 const CLOCK_SKEW_MS = 60 * 60 * 1000;
 /** Stripe lists events for 30 days. After a longer gap, only the transfers themselves show what was reversed. */
 const EVENTS_TRUSTED_MS = 25 * 24 * 60 * 60 * 1000;
-const STALE_STEP_MS = 60_000;
-
-/** A step that has waited long may have come back with a restored database, so Stripe is compared afresh. */
-const isStale = ({ requestedAt }: CallAttempt): boolean => Date.now() - requestedAt.getTime() > STALE_STEP_MS;
 
 interface Progress extends RunScope {
   /** Stores are taken in the order of their IDs, and those up to this one are done. */
