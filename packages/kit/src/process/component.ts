@@ -14,6 +14,8 @@ export interface Running {
   readonly router?: Router;
   /** Throws, naming the cause, while it should get no traffic. */
   checkReady(): Promise<void>;
+  /** False while it gets no messages. It can still answer requests, which only need the outbox. */
+  isReceiving?(): boolean;
   /** Called before each scrape. */
   refreshMetrics?(): Promise<void>;
   stop(): Promise<unknown>;

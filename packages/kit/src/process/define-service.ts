@@ -103,10 +103,8 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
 
   return {
     router: routerFor(service, definition.routes ?? []),
-    async checkReady() {
-      await db.one`select 1`;
-      if (!link.isReady()) throw new Error('not yet receiving messages');
-    },
+    checkReady: () => db.one`select 1`,
+    isReceiving: () => link.isReady(),
     async refreshMetrics() {
       await Promise.all([...KIT_GAUGES, ...metrics].map((metric) => metric.refresh(service)));
     },

@@ -18,11 +18,11 @@ const inTime = (work: Promise<void> | undefined): Promise<void> =>
     sleep(2000, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer in 2 s'))),
   ]);
 
-async function reasonsNotReady({ phase, running }: ProcessState): Promise<string[]> {
+async function reasonsNotReady({ phase, running }: ProcessState, requestsOnly: boolean): Promise<string[]> {
   if (phase !== 'running') return [phase];
   const checks = [...running].map(([name, component]) =>
     inTime(component.checkReady()).then(
-      () => [],
+      () => (requestsOnly || (component.isReceiving?.() ?? true) ? [] : [`${name}: not receiving messages`]),
       (error: unknown) => [`${name}: ${errorText(error)}`],
     ),
   );
@@ -34,8 +34,8 @@ export function internalApp(state: ProcessState, routes: express.Router, log: Lo
   const app = express().disable('x-powered-by').disable('etag');
   app.use(routes);
   app.get('/healthz', (_, response) => void response.json({ status: 'ok' }));
-  app.get('/readyz', async (_, response) => {
-    const reasons = await reasonsNotReady(state);
+  app.get('/readyz', async (request, response) => {
+    const reasons = await reasonsNotReady(state, request.query.for === 'requests');
     if (reasons.length === 0) response.json({ status: 'ok' });
     else response.status(503).json({ status: 'not ready', reasons });
   });
