@@ -101,6 +101,11 @@ program
   .description('run the Stripe-compatible sandbox, with settings from the environment')
   .action(async () => (await import('./commands/sandbox.ts')).sandbox());
 
+program
+  .command('issuer')
+  .description('serve the public key of TIFFIN_SIGNING_SECRET, for trials without an OIDC provider')
+  .action(async () => (await import('./commands/issuer.ts')).issuer());
+
 try {
   await program.parseAsync();
 } catch (error) {

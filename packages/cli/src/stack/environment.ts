@@ -35,7 +35,7 @@ export function ignoredSettings(userEnv: NodeJS.ProcessEnv): string[] {
 
 function passedThrough(userEnv: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const passes = (name: string): boolean =>
-    name.startsWith('TIFFIN_') && name !== 'TIFFIN_TOKEN' && !STACK_OWNED.test(name);
+    /^(TIFFIN|OTEL)_/.test(name) && name !== 'TIFFIN_TOKEN' && !STACK_OWNED.test(name);
   return Object.fromEntries(Object.entries(userEnv).filter(([name, value]) => value && passes(name)));
 }
 
