@@ -1,0 +1,125 @@
+rule_files: [../rules/money.yaml]
+tests:
+  - name: TiffinPaymentOutcomeUnknown fires unless a retry finds out
+    interval: 1m
+    input_series:
+      - series: tiffin_unknown_outside_calls{service="payment"}
+        values: 0x5 1 1 0 0 0 1x10
+    alert_rule_test:
+      - { alertname: TiffinPaymentOutcomeUnknown, eval_time: 8m, exp_alerts: [] }
+      - alertname: TiffinPaymentOutcomeUnknown
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: payment }
+            exp_annotations:
+              summary: payment has calls to Stripe with no known outcome.
+              runbook_url: docs/runbooks.md#tiffinpaymentoutcomeunknown
+
+  - name: TiffinPaymentCaptureFailed fires when the counter rises
+    interval: 1m
+    input_series:
+      - series: tiffin_capture_failures_total{service="payment"}
+        values: 4x10 5x10
+    alert_rule_test:
+      - { alertname: TiffinPaymentCaptureFailed, eval_time: 10m, exp_alerts: [] }
+      - alertname: TiffinPaymentCaptureFailed
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, service: payment }
+            exp_annotations:
+              summary: A store accepted an order whose card could not be charged.
+              runbook_url: docs/runbooks.md#tiffinpaymentcapturefailed
+
+  - name: TiffinPaymentRefundFailed fires when the counter rises
+    interval: 1m
+    input_series:
+      - series: tiffin_refund_failures_total{cause="release"}
+        values: 0x10 1x10
+    alert_rule_test:
+      - { alertname: TiffinPaymentRefundFailed, eval_time: 10m, exp_alerts: [] }
+      - alertname: TiffinPaymentRefundFailed
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, cause: release }
+            exp_annotations:
+              summary: "A customer's refund failed for good (cause: release)."
+              runbook_url: docs/runbooks.md#tiffinpaymentrefundfailed
+
+  - name: TiffinPayoutTransferFailed fires for a failed transfer, not a paid one
+    interval: 1m
+    input_series:
+      - series: tiffin_transfers_total{outcome="paid"}
+        values: 0+1x21
+      - series: tiffin_transfers_total{outcome="failed"}
+        values: 0x10 1x10
+    alert_rule_test:
+      - { alertname: TiffinPayoutTransferFailed, eval_time: 10m, exp_alerts: [] }
+      - alertname: TiffinPayoutTransferFailed
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, outcome: failed }
+            exp_annotations:
+              summary: A transfer to a store ended as failed.
+              runbook_url: docs/runbooks.md#tiffinpayouttransferfailed
+
+  - name: TiffinPayoutTransferFailed fires for a reversed transfer, not a paid one
+    interval: 1m
+    input_series:
+      - series: tiffin_transfers_total{outcome="paid"}
+        values: 0+1x21
+      - series: tiffin_transfers_total{outcome="reversed"}
+        values: 0x10 1x10
+    alert_rule_test:
+      - { alertname: TiffinPayoutTransferFailed, eval_time: 10m, exp_alerts: [] }
+      - alertname: TiffinPayoutTransferFailed
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, outcome: reversed }
+            exp_annotations:
+              summary: A transfer to a store ended as reversed.
+              runbook_url: docs/runbooks.md#tiffinpayouttransferfailed
+
+  - name: TiffinPayoutStoresHeld fires while a store is held
+    interval: 1m
+    input_series:
+      - series: tiffin_settlement_held_stores
+        values: 0x10 1x10
+    alert_rule_test:
+      - { alertname: TiffinPayoutStoresHeld, eval_time: 10m, exp_alerts: [] }
+      - alertname: TiffinPayoutStoresHeld
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Stores are not paid, because Stripe has a transfer that the ledger lacks.
+              runbook_url: docs/runbooks.md#tiffinpayoutstoresheld
+
+  - name: TiffinPayoutRunOverdue fires 26 hours after the last run
+    interval: 1m
+    input_series:
+      - series: tiffin_payout_run_last_success_timestamp_seconds
+        values: 3600x1700
+    alert_rule_test:
+      - { alertname: TiffinPayoutRunOverdue, eval_time: 26h50m, exp_alerts: [] }
+      - alertname: TiffinPayoutRunOverdue
+        eval_time: 27h20m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: No payout run has ended for 26 hours.
+              runbook_url: docs/runbooks.md#tiffinpayoutrunoverdue
+
+  - name: TiffinPayoutRunOverdue fires when there has never been one
+    interval: 1m
+    input_series:
+      - series: tiffin_payout_run_last_success_timestamp_seconds
+        values: _x600 0x1700
+    alert_rule_test:
+      - { alertname: TiffinPayoutRunOverdue, eval_time: 35h, exp_alerts: [] }
+      - alertname: TiffinPayoutRunOverdue
+        eval_time: 37h
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: No payout run has ended for 26 hours.
+              runbook_url: docs/runbooks.md#tiffinpayoutrunoverdue

@@ -1,0 +1,63 @@
+groups:
+  - name: tiffin-money
+    rules:
+      - alert: TiffinPaymentOutcomeUnknown
+        expr: max by (namespace, service) (tiffin_unknown_outside_calls) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.service }} has calls to Stripe with no known outcome.'
+          runbook_url: docs/runbooks.md#tiffinpaymentoutcomeunknown
+
+      # A counter can rise before its process is first scraped, so in a process under an hour old any count is news.
+      - alert: TiffinPaymentCaptureFailed
+        expr: |
+          sum by (namespace, service) (
+            increase(tiffin_capture_failures_total[1h]) > 0
+            or (tiffin_capture_failures_total > 0 and on (instance) time() - process_start_time_seconds{app="tiffin"} < 3600)
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: A store accepted an order whose card could not be charged.
+          runbook_url: docs/runbooks.md#tiffinpaymentcapturefailed
+
+      - alert: TiffinPaymentRefundFailed
+        expr: |
+          sum by (namespace, cause) (
+            increase(tiffin_refund_failures_total[1h]) > 0
+            or (tiffin_refund_failures_total > 0 and on (instance) time() - process_start_time_seconds{app="tiffin"} < 3600)
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: "A customer's refund failed for good (cause: {{ $labels.cause }})."
+          runbook_url: docs/runbooks.md#tiffinpaymentrefundfailed
+
+      - alert: TiffinPayoutTransferFailed
+        expr: |
+          sum by (namespace, outcome) (
+            increase(tiffin_transfers_total{outcome!="paid"}[1h]) > 0
+            or (tiffin_transfers_total{outcome!="paid"} > 0 and on (instance) time() - process_start_time_seconds{app="tiffin"} < 3600)
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: A transfer to a store ended as {{ $labels.outcome }}.
+          runbook_url: docs/runbooks.md#tiffinpayouttransferfailed
+
+      - alert: TiffinPayoutStoresHeld
+        expr: max by (namespace) (tiffin_settlement_held_stores) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Stores are not paid, because Stripe has a transfer that the ledger lacks.
+          runbook_url: docs/runbooks.md#tiffinpayoutstoresheld
+
+      # The timestamp is 0 until the first run, so a new installation has 26 hours too.
+      - alert: TiffinPayoutRunOverdue
+        expr: |
+          time() - max by (namespace) (tiffin_payout_run_last_success_timestamp_seconds) > 26 * 3600
+          and max by (namespace) (tiffin_payout_run_last_success_timestamp_seconds > 0 or tiffin_payout_run_last_success_timestamp_seconds offset 26h)
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: No payout run has ended for 26 hours.
+          runbook_url: docs/runbooks.md#tiffinpayoutrunoverdue

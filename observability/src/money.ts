@@ -1,0 +1,97 @@
+import { dashboard } from './dashboard.ts';
+import { bars, graph, tiles } from './panels.ts';
+import { counted, perSecond, stored } from './queries.ts';
+
+export const money = dashboard('money', 'Money', [
+  [
+    tiles({
+      title: 'Unknown outcomes',
+      description: 'Calls to Stripe that were tried more than once and still have no known outcome.',
+      unit: 'short',
+      query: stored('tiffin_unknown_outside_calls', 'service'),
+      legend: '{{service}}',
+      redFrom: 1,
+    }),
+    tiles({
+      title: 'Capture failures',
+      description: 'Orders in the time range that a store accepted, but whose card could not be charged.',
+      unit: 'locale',
+      query: counted('tiffin_capture_failures_total', 'service'),
+      legend: 'orders',
+      redFrom: 1,
+    }),
+    tiles({
+      title: 'Refund failures',
+      description:
+        'Refunds that failed for good in the time range: of an approved request, or the release of a cancelled order.',
+      unit: 'locale',
+      query: counted('tiffin_refund_failures_total', 'cause'),
+      legend: '{{cause}}',
+      redFrom: 1,
+    }),
+  ],
+  [
+    graph({
+      title: 'Outside calls',
+      description: 'Attempts at a call to Stripe. One with an unknown outcome is tried again.',
+      unit: 'ops',
+      query: perSecond('tiffin_outside_calls_total', 'call, outcome'),
+      legend: '{{call}} {{outcome}}',
+    }),
+    graph({
+      title: 'Held orders',
+      description: 'Orders that no run pays, by their first reason.',
+      unit: 'short',
+      query: stored('tiffin_settlement_holds', 'reason'),
+      legend: '{{reason}}',
+    }),
+    graph({
+      title: 'Held amount',
+      description: "The net of held orders, in the currency's minor unit.",
+      unit: 'locale',
+      query: stored('tiffin_settlement_held_amount', 'reason'),
+      legend: '{{reason}}',
+    }),
+  ],
+  [
+    tiles({
+      title: 'Since the last payout run',
+      description: 'A run ends every night. Empty until the first one.',
+      unit: 's',
+      query: `time() - (${stored('tiffin_payout_run_last_success_timestamp_seconds', 'service')} > 0)`,
+      legend: 'last run',
+      redFrom: 26 * 3600,
+    }),
+    tiles({
+      title: 'Deferred orders',
+      description: 'Orders that the last run left for the next, since an event of theirs had not been applied.',
+      unit: 'short',
+      query: stored('tiffin_payout_run_deferred_orders', 'service'),
+      legend: 'orders',
+    }),
+    tiles({
+      title: 'Held stores',
+      description: 'Stores that are not paid, because Stripe has a transfer to them that the ledger lacks.',
+      unit: 'short',
+      query: stored('tiffin_settlement_held_stores', 'service'),
+      legend: 'stores',
+      redFrom: 1,
+    }),
+  ],
+  [
+    bars({
+      title: 'Transfers',
+      description: 'Transfers to stores in the time range, by what became of them.',
+      unit: 'locale',
+      query: counted('tiffin_transfers_total', 'outcome'),
+      legend: '{{outcome}}',
+    }),
+    tiles({
+      title: 'Paid out',
+      description: "Money transferred in the time range, in the currency's minor unit. The ledger is the record.",
+      unit: 'locale',
+      query: counted('tiffin_paid_out_amount_total', 'service'),
+      legend: 'to stores',
+    }),
+  ],
+]);
