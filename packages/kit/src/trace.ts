@@ -6,13 +6,17 @@ export interface Trace {
   readonly traceparent: string;
 }
 
-const TRACEPARENT = /^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$/;
+const TRACEPARENT = /^00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$/;
 const CORRELATION_ID = /^[\w.-]{1,64}$/;
+/** Ends a traceparent that names no real span. The first span under it is a root, and the sampler decides on it. */
+const NO_PARENT = '-ffffffffffffffff-00';
 
 const randomHex = (): string => randomUUID().replaceAll('-', '');
 
+export const hasParentSpan = ({ traceparent }: Trace): boolean => !traceparent.endsWith(NO_PARENT);
+
 /** Continues the caller's trace where it sent a well-formed one, and starts one otherwise. */
 export function continueTrace(from: Partial<Trace> = {}): Trace {
-  const traceparent = from.traceparent?.match(TRACEPARENT)?.[0] ?? `00-${randomHex()}-${randomHex().slice(16)}-00`;
+  const traceparent = from.traceparent?.match(TRACEPARENT)?.[0] ?? `00-${randomHex()}${NO_PARENT}`;
   return { traceparent, correlationId: from.correlationId?.match(CORRELATION_ID)?.[0] ?? traceparent.slice(3, 35) };
 }

@@ -3,6 +3,7 @@ import { counter, storedGauge } from '../metrics.ts';
 import type { Service } from '../service.ts';
 import { setting } from '../settings.ts';
 import type { Trace } from '../trace.ts';
+import { errorType, tracer } from '../tracing/span.ts';
 import type { OutsideCall } from './outside-call.ts';
 
 /** How many outside calls one replica has under way at a time. */
@@ -95,6 +96,11 @@ export class CallWorker {
   async #make({ position, name, key, idempotencyKey, input, trace, ...row }: Claimed): Promise<Date | undefined> {
     const service = this.#service;
     const call = this.#calls.find((candidate) => candidate.name === name) as OutsideCall;
+    const span = tracer?.start(service.name, trace, {
+      name: `call ${name}`,
+      kind: 'client',
+      attributes: { 'tiffin.key': key, 'tiffin.attempt': row.attempts },
+    });
     try {
       const attempt = { service, idempotencyKey, attempt: row.attempts, requestedAt: row.createdAt };
       const result = await call.perform(input, attempt);
@@ -105,11 +111,12 @@ export class CallWorker {
           if (await tx.run`delete from kit.outside_calls where position = ${position}`)
             await call.record(tx, input, result);
         },
-        trace,
+        span?.trace ?? trace,
       );
       countCall(service, { call: name, outcome: 'known' });
       return undefined;
     } catch (error) {
+      span?.fail(errorType(error));
       countCall(service, { call: name, outcome: 'unknown' });
       const fields = { err: error, call: name, key, attempts: row.attempts, correlationId: trace.correlationId };
       service.log.warn(fields, 'outside call has no known outcome and will be retried');
@@ -120,6 +127,8 @@ export class CallWorker {
         () => {},
       );
       return new Date(Date.now() + seconds * 1000 + 5);
+    } finally {
+      span?.end();
     }
   }
 }

@@ -4,6 +4,7 @@ import { json, sql } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
 import type { Service } from '../service.ts';
 import type { Trace } from '../trace.ts';
+import { traceToPassOn } from '../tracing/transaction-spans.ts';
 
 export interface CallAttempt {
   readonly service: Service;
@@ -61,7 +62,7 @@ export function outsideCall<Input extends object, Result>(
     name,
     request(tx, key, input, idempotencyKey = uuid()) {
       if (!tx.holds(key)) throw new Error(`Lock the key ${key} before requesting ${name}`);
-      tx.batch.part(intents).rows.push({ name, key, idempotencyKey, input, trace: tx.trace });
+      tx.batch.part(intents).rows.push({ name, key, idempotencyKey, input, trace: traceToPassOn(tx) });
     },
   };
 }

@@ -5,6 +5,8 @@ import type { Tx } from '../database/tx.ts';
 import { storedGauge } from '../metrics.ts';
 import type { Service } from '../service.ts';
 import type { Trace } from '../trace.ts';
+import { errorType } from '../tracing/span.ts';
+import { timerSpan, traceToPassOn } from '../tracing/transaction-spans.ts';
 
 /** Fires once, across replicas and restarts, in a transaction that holds its key. */
 export interface Timer {
@@ -49,7 +51,7 @@ export function timer(name: string, fire: (tx: Tx, id: string) => Promise<unknow
   return {
     name,
     fire,
-    set: (tx, key, at, id = key) => change(tx, { name, id, key, at, trace: tx.trace }),
+    set: (tx, key, at, id = key) => change(tx, { name, id, key, at, trace: traceToPassOn(tx) }),
     clear: (tx, id) => change(tx, { name, id }),
   };
 }
@@ -71,9 +73,12 @@ function firing(due: Timer, { id, key, trace }: { id: string; key: string; trace
       // An earlier handler in this batch may have moved or cleared it, and another replica may have fired it.
       if (tx.batch.part(changes).latest.has(`${name} ${id}`)) return;
       const taken = await tx.run`delete from kit.timers where name = ${name} and id = ${id} and fire_at <= ${tx.now}`;
-      if (taken) await due.fire(tx, id);
+      if (!taken) return;
+      timerSpan(tx, name, key);
+      await due.fire(tx, id);
     },
     async recover(tx, error) {
+      timerSpan(tx, name, key)?.fail(errorType(error));
       tx.log.error({ err: error, timer: name, key }, 'timer failed and will be retried');
       await tx.run`
         update kit.timers

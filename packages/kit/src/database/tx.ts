@@ -28,7 +28,8 @@ const lockTogether = gathered<string[], void>(async (batch, keys) => {
  */
 export class Tx extends Queries {
   readonly batch: Batch;
-  readonly trace: Trace;
+  /** The kit moves it on when it starts a span for this handler. */
+  trace: Trace;
   readonly #turn = new Turn();
 
   constructor(batch: Batch, trace: Trace) {

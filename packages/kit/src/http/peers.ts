@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { namedValues, ownSetting, readSettings, setting, type Env } from '../settings.ts';
-import type { Trace } from '../trace.ts';
+import { continueTrace, type Trace } from '../trace.ts';
+import { errorType, tracer } from '../tracing/span.ts';
 import { unavailable } from './problem.ts';
 
 /** Each service's addresses: one behind a load balancer, or one per replica. */
@@ -38,17 +39,35 @@ const TIMEOUT_MS = 3000;
 
 /** Asks other services. Never do that inside a transaction. */
 export class Peers {
+  readonly #service: string;
   readonly #urls: Map<string, URL[]>;
   readonly #token: string;
 
   constructor(service: string, env: Env) {
     const tokenName = ownSetting(service, 'INTERNAL_TOKEN');
     this.#token = String(readSettings({ [tokenName]: z.string().min(16) }, env)[tokenName]);
+    this.#service = service;
     this.#urls = serviceUrls({ env });
   }
 
   /** Tries each of the owner's addresses, and throws a 503 problem if none answers. */
   async ask<Query, Answer>(what: Lookup<Query, Answer>, query: NoInfer<Query>, trace?: Trace): Promise<Answer> {
+    const span = tracer?.start(this.#service, trace ?? continueTrace(), {
+      name: `GET ${what.path}`,
+      kind: 'client',
+      attributes: { 'http.request.method': 'GET', 'url.template': what.path, 'peer.service': what.owner },
+    });
+    try {
+      return await this.#askInTurn(what, query, span?.trace ?? trace);
+    } catch (error) {
+      span?.fail(errorType(error));
+      throw error;
+    } finally {
+      span?.end();
+    }
+  }
+
+  async #askInTurn<Query, Answer>(what: Lookup<Query, Answer>, query: Query, trace?: Trace): Promise<Answer> {
     const target = `${what.path}?q=${encodeURIComponent(JSON.stringify(query))}`;
     const headers = {
       authorization: `Bearer ${this.#token}`,

@@ -5,6 +5,7 @@ import type { Logger } from '../log.ts';
 import { timing } from '../metrics.ts';
 import type { Service } from '../service.ts';
 import { continueTrace, type Trace } from '../trace.ts';
+import { tracer } from '../tracing/span.ts';
 import { admitCaller } from './access.ts';
 import { OPERATOR } from './caller.ts';
 import { idempotencyKeyOf, once } from './idempotency.ts';
@@ -41,7 +42,7 @@ export function problemFor(error: unknown, log: Logger): Problem {
   return new Problem(500, 'internal_error', 'Something went wrong. The log has the cause, under X-Correlation-Id.');
 }
 
-/** Everything that is the same for every route: access, validation, idempotency, problems, logs and metrics. */
+/** Everything that is the same for every route: access, validation, idempotency, problems, logs, metrics, spans. */
 export function serveRoute(service: Service, route: Route): RequestHandler {
   const { db, env, log } = service;
   const readBody = bodyReader(route);
@@ -84,20 +85,29 @@ export function serveRoute(service: Service, route: Route): RequestHandler {
 
   return async (request, response) => {
     const startedAt = performance.now();
-    const trace = continueTrace({
+    const received = continueTrace({
       correlationId: request.get('x-correlation-id'),
       traceparent: request.get('traceparent'),
     });
+    const span = tracer?.start(service.name, received, {
+      name: `${route.method} ${route.path}`,
+      kind: 'server',
+      attributes: { 'http.request.method': route.method, 'http.route': route.path },
+    });
+    const trace = span?.trace ?? received;
     const { correlationId } = trace;
     response.setHeader('x-correlation-id', correlationId).setHeader('cache-control', 'no-store');
     try {
       await answer(request, response, trace);
     } catch (error) {
       const problem = problemFor(error, log.child({ correlationId }));
+      if (problem.status >= 500) span?.fail(problem.code);
       // An answer that is cut short must not look complete.
       if (response.headersSent) response.destroy();
       else problem.send(response);
     }
+    span?.set({ 'http.response.status_code': response.statusCode });
+    span?.end();
     const labels = { method: route.method, route: route.path, status: String(response.statusCode) };
     const milliseconds = performance.now() - startedAt;
     observe(service, labels, milliseconds);

@@ -4,6 +4,7 @@ import type { Work } from '../database/run-batch.ts';
 import type { Tx } from '../database/tx.ts';
 import { counter, timing } from '../metrics.ts';
 import type { Service } from '../service.ts';
+import { messageSpan } from '../tracing/transaction-spans.ts';
 import { UnreadableMessage, type Delivery } from './envelope.ts';
 import { identify, type Incoming } from './incoming.ts';
 import { TooOld, park, recordFailure } from './parking.ts';
@@ -45,8 +46,10 @@ const admit = gathered<Incoming, Admission>(async (batch, messages) => {
   }));
 });
 
-export async function apply(tx: Tx, receiver: Receiver, { envelope, topic, sentAt }: Incoming): Promise<void> {
+export async function apply(tx: Tx, receiver: Receiver, message: Incoming): Promise<void> {
+  const { envelope, topic, sentAt } = message;
   if (envelope instanceof UnreadableMessage) throw envelope;
+  messageSpan(tx, message);
   await receiver.apply(tx, envelope);
   tx.afterCommit(() => observeLag(tx.service, { topic }, Date.now() - sentAt.getTime()));
 }

@@ -2,6 +2,7 @@ import { v7 as uuid } from 'uuid';
 import type { Batch, BatchPart } from '../database/batch.ts';
 import { sql } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
+import { traceToPassOn } from '../tracing/transaction-spans.ts';
 import type { MessageType } from './contract.ts';
 import type { Envelope } from './envelope.ts';
 
@@ -43,7 +44,7 @@ export function send<Data>(tx: Tx, message: MessageType<Data>, data: Data, attri
     subject: key,
     time: new Date().toISOString(),
     correlationid: tx.trace.correlationId,
-    traceparent: tx.trace.traceparent,
+    traceparent: traceToPassOn(tx).traceparent,
     ...attributes,
     // Parsing drops the fields that the contract does not name, so a whole row can be passed without leaking it.
     data: message.schema.parse(data),

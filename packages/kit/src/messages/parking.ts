@@ -3,6 +3,8 @@ import type { Tx } from '../database/tx.ts';
 import { errorText } from '../log.ts';
 import { counter, storedGauge } from '../metrics.ts';
 import { duration, setting } from '../settings.ts';
+import { errorType } from '../tracing/span.ts';
+import { messageSpan } from '../tracing/transaction-spans.ts';
 import { UnreadableMessage } from './envelope.ts';
 import type { Incoming } from './incoming.ts';
 
@@ -46,6 +48,7 @@ export async function park(tx: Tx, { id, topic, key, type, body }: Incoming): Pr
 export async function recordFailure(tx: Tx, message: Incoming, error: unknown, awaited: boolean): Promise<void> {
   const parked = await tx.first<{ attempts: number }>`select attempts from kit.parked where id = ${message.id}`;
   if (!parked) return;
+  messageSpan(tx, message)?.fail(errorType(error));
   const policy = retryPolicy(tx);
   const attempts = parked.attempts + 1;
   const fault = error instanceof UnreadableMessage ? 'unreadable' : error instanceof TooOld ? 'too_old' : 'failed';

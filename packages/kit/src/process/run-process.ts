@@ -3,6 +3,7 @@ import { collectDefaultMetrics } from 'prom-client';
 import { listen, portSchema } from '../http/listen.ts';
 import { processLog } from '../log.ts';
 import { StartRefused, setting, type Env } from '../settings.ts';
+import { startTracing, tracesUrl } from '../tracing/start-tracing.ts';
 import type { Component } from './component.ts';
 import { internalApp, type ProcessState } from './internal-app.ts';
 import { chooseTransport } from './transport.ts';
@@ -15,6 +16,7 @@ const serviceCount = (components: readonly Component[]): number => components.fi
 export function checkSettings(components: readonly Component[], env: Env): void {
   processLog({ env });
   internalPort({ env });
+  tracesUrl({ env });
   chooseTransport(env, serviceCount(components));
   for (const component of components) component.checkSettings(env);
 }
@@ -23,6 +25,7 @@ export function checkSettings(components: readonly Component[], env: Env): void 
 export async function startComponents(components: readonly Component[], env: Env): Promise<() => Promise<void>> {
   checkSettings(components, env);
   const log = processLog({ env });
+  const stopTracing = await startTracing(env);
   const transport = chooseTransport(env, serviceCount(components));
   const state: ProcessState = { phase: 'starting', running: new Map() };
   const routes = Router();
@@ -41,6 +44,7 @@ export async function startComponents(components: readonly Component[], env: Env
     state.phase = 'stopping';
     await stopListening();
     await Promise.all([...state.running.values()].map((running) => running.stop()));
+    await stopTracing();
     log.info('stopped');
   };
 }
