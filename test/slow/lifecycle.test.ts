@@ -243,7 +243,7 @@ describe('a running stack', () => {
     await stack.waitForApproval(order);
     await stack.placeApprovedOrder();
     const names = stack.stack.parts.map(({ name }) => name);
-    expect(names).toEqual(expect.arrayContaining(['postgres', 'sandbox', 'kafka', 'connect', 'gateway']));
+    expect(names).toEqual(expect.arrayContaining(['postgres', 'sandbox', 'kafka', 'connect', 'monitor', 'gateway']));
     expect(names.filter((name) => name === 'order')).toHaveLength(2);
     const pids = await processesOf(stack);
     expect(await stack.signalGroup('SIGINT')).toBe(0);

@@ -5,7 +5,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const SETTINGS = { TIFFIN_STEP_TIMEOUT: '20s', TIFFIN_RETRY_ATTEMPTS: '3', TIFFIN_RETRY_DELAY: '200ms' };
+const SETTINGS = {
+  TIFFIN_STEP_TIMEOUT: '20s',
+  TIFFIN_RETRY_ATTEMPTS: '3',
+  TIFFIN_RETRY_DELAY: '200ms',
+  TIFFIN_MONITOR_INTERVAL: '1s',
+};
 
 /** Starts `tiffin up` for a project's suites, unless TIFFIN_TEST_EMBEDDED or TIFFIN_TEST_CDC names a running one. */
 export async function startSharedStack(name, args) {

@@ -1,7 +1,8 @@
 // Each command's code is loaded when it runs, so that no command waits for the others' dependencies.
-import { Argument, Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import type { StackOptions } from './client.ts';
 import type { DemoOptions } from './commands/demo.ts';
+import type { StatusOptions } from './commands/status.ts';
 import { errorMessage } from './error-details.ts';
 import { DEFAULT_DATA_FOLDER } from './paths.ts';
 import { EXIT_REFUSED } from './processes/exit-codes.ts';
@@ -64,6 +65,16 @@ remote(program.command('demo'))
   .option('--seed <n>', 'decides what each order does', wholeNumber(0, 2 ** 32), 1)
   .action(async (options: DemoOptions) => (await import('./commands/demo.ts')).demo(options));
 
+remote(program.command('status'))
+  .description('show services, versions, connectors, lag and dead letters; exits with 1 if any is unhealthy')
+  .addOption(
+    new Option('--namespace <name>', "a release's namespace, in the current kubeconfig context")
+      .argParser(notEmpty)
+      .conflicts(['data', 'url']),
+  )
+  .option('--json', 'print JSON')
+  .action(async (options: StatusOptions) => (await import('./commands/status.ts')).status(options));
+
 const deadLetters = program.command('dead-letters').description('messages that a service could not apply');
 
 remote(deadLetters.command('list', { isDefault: true }))
@@ -95,6 +106,13 @@ program
   .description('run services in this process, with settings from the environment')
   .argument('<names...>', 'the services')
   .action(async (names: string[]) => (await import('./commands/serve.ts')).serve(names));
+
+program
+  .command('monitor')
+  .description(
+    'watch connectors, slots and consumer groups, and restart failed tasks, with settings from the environment',
+  )
+  .action(async () => (await import('./commands/monitor.ts')).monitor());
 
 program
   .command('sandbox')

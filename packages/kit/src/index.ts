@@ -40,6 +40,6 @@ export { answers, route, type Route, type RouteRequest } from './http/route.ts';
 // Running and provisioning services
 export { databaseConfig, databaseName } from './database/connection.ts';
 export { migrate } from './database/migrate.ts';
-export { consumerGroup, kafkaAdmin } from './kafka/client.ts';
+export { consumerGroup, kafkaAdmin, kafkaSettings } from './kafka/client.ts';
 export type { Component, Host, Running } from './process/component.ts';
 export { checkSettings, runProcess, startComponents } from './process/run-process.ts';

@@ -12,15 +12,22 @@ export interface ConnectorStatus {
   tasks: TaskStatus[];
 }
 
-const RETRY_FOR_MS = 60_000;
+export interface Patience {
+  /** For one request. */
+  timeoutMs: number;
+  /** How long a request is repeated while Connect is starting or rebalancing. */
+  retryForMs: number;
+}
 
 /** Kafka Connect's REST API. */
 export class ConnectApi {
   private readonly base: string;
+  private readonly patience: Patience;
   private readonly headers: Record<string, string> = { 'content-type': 'application/json' };
 
   /** A login in the URL is sent as basic authentication. */
-  constructor(url: string) {
+  constructor(url: string, patience: Patience = { timeoutMs: 100_000, retryForMs: 60_000 }) {
+    this.patience = patience;
     const { origin, pathname, username, password } = new URL(url);
     this.base = `${origin}${pathname}`.replace(/\/$/, '');
     const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
@@ -33,6 +40,13 @@ export class ConnectApi {
 
   status(name: string): Promise<ConnectorStatus | undefined> {
     return this.call('GET', `/connectors/${name}/status`);
+  }
+
+  /** Of every connector, by name. */
+  async statuses(): Promise<Map<string, ConnectorStatus | undefined>> {
+    const all = await this.call<Record<string, { status?: ConnectorStatus }>>('GET', '/connectors?expand=status');
+    if (!all) throw new Error(`Kafka Connect: ${this.base} has no list of connectors`);
+    return new Map(Object.entries(all).map(([name, { status }]) => [name, status]));
   }
 
   async createStopped(name: string, config: ConnectorConfig): Promise<void> {
@@ -62,7 +76,7 @@ export class ConnectApi {
 
   /** Connect answers 409 or 500 during a rebalance, which every change of a connector causes. */
   private async call<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
-    const deadline = performance.now() + RETRY_FOR_MS;
+    const deadline = performance.now() + this.patience.retryForMs;
     for (;;) {
       const { status, text } = await this.send(method, path, body);
       if (status >= 200 && status < 300) return text ? (JSON.parse(text) as T) : undefined;
@@ -70,7 +84,7 @@ export class ConnectApi {
       const starting = status === 0 || (status === 404 && !text.startsWith('{'));
       if (status === 404 && !starting && method === 'GET') return undefined;
       const passing = starting || status === 409 || status >= 500;
-      if (!passing || performance.now() > deadline) {
+      if (!passing || performance.now() >= deadline) {
         throw new Error(`Kafka Connect: ${method} ${this.base}${path} failed: ${status || 'no answer'}, ${text}`);
       }
       await delay(250);
@@ -83,7 +97,7 @@ export class ConnectApi {
         method,
         headers: this.headers,
         body: body === undefined ? undefined : JSON.stringify(body),
-        signal: AbortSignal.timeout(100_000),
+        signal: AbortSignal.timeout(this.patience.timeoutMs),
       });
       return { status: response.status, text: await response.text() };
     } catch (error) {

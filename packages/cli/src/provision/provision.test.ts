@@ -43,8 +43,8 @@ function query(login: pg.ClientConfig, sql: string): Promise<unknown[]> {
 }
 
 /** Provisions for CDC as far as PostgreSQL goes. */
-function provisionUpToKafka(): Promise<void> {
-  return provision(components, settings(CDC), {
+function provisionUpToKafka(changes: NodeJS.ProcessEnv = {}): Promise<void> {
+  return provision(components, settings({ ...CDC, ...changes }), {
     before(step) {
       if (step === 'topics') throw new Error('reached Kafka');
     },
@@ -109,6 +109,17 @@ describe('provisioning by an admin who is no superuser, three times at once', ()
     await expect(query(connector, 'TABLE kit.inbox')).rejects.toThrow('permission denied');
     await expect(query(connector, 'DELETE FROM kit.outbox')).rejects.toThrow('permission denied');
     await expect(query({ ...connector, database: 'tiffin_right' }, 'SELECT')).rejects.toThrow('permission denied');
+  });
+
+  test("lets the monitor's login see the slots and no service's database", async () => {
+    const withMonitor = { TIFFIN_MONITOR_DATABASE_PASSWORD: 'watch' };
+    await expect(provisionUpToKafka(withMonitor)).rejects.toThrow('GRANT CONNECT ON DATABASE "postgres"');
+    await query({}, 'GRANT CONNECT ON DATABASE postgres TO keeper WITH GRANT OPTION');
+    await expect(provisionUpToKafka(withMonitor)).rejects.toThrow('reached Kafka');
+
+    const monitor = { user: 'tiffin_monitor', password: 'watch' };
+    await query(monitor, 'SELECT pg_current_wal_lsn(); TABLE pg_replication_slots');
+    await expect(query({ ...monitor, database: 'tiffin_left' }, 'SELECT')).rejects.toThrow('permission denied');
   });
 
   test('names a missing setting', async () => {

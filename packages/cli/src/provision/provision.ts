@@ -2,6 +2,7 @@ import type { Component } from '@tiffin/kit';
 import { withClient } from '../postgres/connection.ts';
 import { provisionConnectors } from './connectors.ts';
 import { provisionDatabases } from './databases.ts';
+import { provisionMonitorLogin } from './monitor-login.ts';
 import { provisionPublications } from './publications.ts';
 import { readProvisionSettings } from './settings.ts';
 import { dropUnusedSlots } from './slots.ts';
@@ -33,6 +34,7 @@ export async function provision(
       return dropUnusedSlots(admin, slots);
     }
     await provisionPublications(admin, settings.databaseUrl, cdc.databases);
+    if (cdc.monitorPassword) await provisionMonitorLogin(admin, settings.databaseUrl, cdc.monitorPassword);
     await before?.('topics');
     await provisionTopics(components, cdc, env, signal);
     await before?.('connectors');

@@ -26,6 +26,8 @@ export interface CdcSettings {
   pollIntervalMs: number;
   partitions: number;
   replicas: number | undefined;
+  /** Absent where no monitor runs. */
+  monitorPassword: string | undefined;
 }
 
 export interface ProvisionSettings {
@@ -57,6 +59,7 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
       TIFFIN_CDC_POLL_INTERVAL: duration('25ms'),
       TIFFIN_TOPIC_PARTITIONS: z.coerce.number().int().min(1).max(1000).default(12),
       TIFFIN_TOPIC_REPLICAS: z.coerce.number().int().min(1).max(100).optional(),
+      TIFFIN_MONITOR_DATABASE_PASSWORD: text.optional(),
     },
     env,
   );
@@ -77,6 +80,7 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
     pollIntervalMs: settings.TIFFIN_CDC_POLL_INTERVAL,
     partitions: settings.TIFFIN_TOPIC_PARTITIONS,
     replicas: settings.TIFFIN_TOPIC_REPLICAS,
+    monitorPassword: settings.TIFFIN_MONITOR_DATABASE_PASSWORD,
   };
 }
 

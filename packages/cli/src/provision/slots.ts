@@ -1,15 +1,21 @@
 import type pg from 'pg';
 
 /** `lost`: PostgreSQL has invalidated the slot, and what it had not yet sent is gone from the WAL. */
-export type SlotState = 'missing' | 'lost' | 'idle' | 'streaming';
+export const SLOT_STATES = ['streaming', 'idle', 'lost', 'missing'] as const;
+export type SlotState = (typeof SLOT_STATES)[number];
+
+/**
+ * The state of the row `slot` of pg_replication_slots. invalidation_reason exists from PostgreSQL 17. A slot that is
+ * being created is active, with no position yet.
+ */
+export const SLOT_STATE_SQL = `
+  CASE WHEN wal_status = 'lost' OR to_jsonb(slot) ->> 'invalidation_reason' IS NOT NULL THEN 'lost'
+       WHEN active AND confirmed_flush_lsn IS NOT NULL THEN 'streaming'
+       ELSE 'idle' END`;
 
 export async function slotState(admin: pg.Client, name: string): Promise<SlotState> {
-  // invalidation_reason exists from PostgreSQL 17. A slot that is being created is active, with no position yet.
   const { rows } = await admin.query<{ state: SlotState }>(
-    `SELECT CASE WHEN wal_status = 'lost' OR to_jsonb(slot) ->> 'invalidation_reason' IS NOT NULL THEN 'lost'
-                 WHEN active AND confirmed_flush_lsn IS NOT NULL THEN 'streaming'
-                 ELSE 'idle' END AS state
-     FROM pg_replication_slots slot WHERE slot_name = $1`,
+    `SELECT ${SLOT_STATE_SQL} AS state FROM pg_replication_slots slot WHERE slot_name = $1`,
     [name],
   );
   return rows[0]?.state ?? 'missing';

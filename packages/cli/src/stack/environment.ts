@@ -19,7 +19,7 @@ export interface Plan extends Layout {
 
 /** Settings that describe servers and credentials which the local stack provides itself. */
 const STACK_OWNED =
-  /^TIFFIN_(TRANSPORT|HOST|PORT|PUBLIC_PORT|SERVICE_URLS|INTERNAL_CALLERS|DATABASE_URL|DATABASE_ADMIN_.*|KAFKA_(BROKERS|TLS|CA_FILE|SASL_MECHANISM|USERNAME|PASSWORD)|CONNECT_.*|JWT_.*|JWKS.*|.*_(DATABASE_PASSWORD|CDC_PASSWORD|INTERNAL_TOKEN))$/;
+  /^TIFFIN_(TRANSPORT|HOST|PORT|PUBLIC_PORT|SERVICE_URLS|INTERNAL_CALLERS|DATABASE_URL|DATABASE_ADMIN_.*|KAFKA_(BROKERS|TLS|CA_FILE|SASL_MECHANISM|USERNAME|PASSWORD)|CONNECT_.*|LEASE_.*|JWT_.*|JWKS.*|.*_(DATABASE_PASSWORD|CDC_PASSWORD|INTERNAL_TOKEN))$/;
 
 type ServiceSecret = 'DATABASE_PASSWORD' | 'CDC_PASSWORD' | 'INTERNAL_TOKEN';
 
@@ -100,6 +100,17 @@ export function sandboxEnvironment({ dataFolder, ports, secrets }: Plan): NodeJS
   };
 }
 
+export function monitorEnvironment(plan: Plan): NodeJS.ProcessEnv {
+  return {
+    ...sharedSettings(plan),
+    TIFFIN_HOST: LOOPBACK,
+    TIFFIN_PORT: String(plan.monitorPort),
+    TIFFIN_SERVICE_URLS: serviceUrls(plan),
+    TIFFIN_CONNECT_URL: localUrl(plan.ports.connect),
+    TIFFIN_MONITOR_DATABASE_PASSWORD: plan.secrets.monitorPassword,
+  };
+}
+
 export function connectorPasswords(plan: Plan): NodeJS.ProcessEnv {
   return secretsOf(plan, plan.stateful, 'CDC_PASSWORD');
 }
@@ -110,6 +121,7 @@ export function provisionEnvironment(plan: Plan): NodeJS.ProcessEnv {
     TIFFIN_DATABASE_ADMIN_USER: ADMIN_USER,
     TIFFIN_DATABASE_ADMIN_PASSWORD: plan.secrets.postgresPassword,
     TIFFIN_CONNECT_URL: localUrl(plan.ports.connect),
+    TIFFIN_MONITOR_DATABASE_PASSWORD: plan.secrets.monitorPassword,
     ...secretsOf(plan, plan.stateful, 'DATABASE_PASSWORD'),
     ...connectorPasswords(plan),
   };

@@ -10,6 +10,8 @@ export interface Layout {
   cdc: boolean;
   ports: Record<(typeof FIXED_PORTS)[number], number>;
   processes: ServiceProcess[];
+  /** Used with `cdc`. */
+  monitorPort: number;
 }
 
 export interface Shape {
@@ -19,6 +21,7 @@ export interface Shape {
 }
 
 export const GATEWAY = 'gateway';
+export const MONITOR = 'monitor';
 
 // These come first in either mode, so that the addresses stored in the connectors stay right.
 const FIXED_PORTS = ['public', 'postgres', 'sandbox', 'kafka', 'controller', 'connect'] as const;
@@ -31,7 +34,7 @@ function processesOf({ services, cdc, replicas }: Shape): Omit<ServiceProcess, '
 }
 
 export function portsNeeded(shape: Shape): number {
-  return FIXED_PORTS.length + processesOf(shape).length;
+  return FIXED_PORTS.length + processesOf(shape).length + 1;
 }
 
 /** `publicPort` 0 takes one of the free ports too. */
@@ -44,5 +47,6 @@ export function layOut(shape: Shape, firstFreePort: number, publicPort: number):
       ...process,
       port: firstFreePort + FIXED_PORTS.length + index,
     })),
+    monitorPort: firstFreePort + portsNeeded(shape) - 1,
   };
 }

@@ -2,12 +2,19 @@ import { join } from 'node:path';
 import { checkSettings, type Component } from '@tiffin/kit';
 import { localStack } from '../client.ts';
 import { hasDatabase, loadComponents } from '../components.ts';
+import { monitorSettings } from '../monitor/settings.ts';
 import { holdPort, localUrl, reservePorts } from '../processes/ports.ts';
 import type { ProcessLedger } from '../processes/process-ledger.ts';
 import { Supervisor } from '../processes/supervisor.ts';
 import { readProvisionSettings } from '../provision/settings.ts';
 import { seedDemoData } from './demo-data.ts';
-import { ignoredSettings, type Plan, provisionEnvironment, serviceEnvironment } from './environment.ts';
+import {
+  ignoredSettings,
+  monitorEnvironment,
+  type Plan,
+  provisionEnvironment,
+  serviceEnvironment,
+} from './environment.ts';
 import { layOut, portsNeeded } from './layout.ts';
 import { rememberOwnKey, usesSandbox } from './payment-provider.ts';
 import { ensureSecrets } from './secrets.ts';
@@ -46,6 +53,7 @@ function checkPlan(plan: Plan, components: Component[]): void {
     const itsComponents = components.filter(({ name }) => process.services.includes(name));
     checkSettings(itsComponents, serviceEnvironment(plan, process));
   }
+  if (plan.cdc) monitorSettings({ env: monitorEnvironment(plan) });
   readProvisionSettings(components, provisionEnvironment(plan));
 }
 

@@ -12,6 +12,7 @@ export interface ServiceSecrets {
 /** DIR/secrets.json: everything that the local stack generates and must keep. */
 export interface Secrets {
   postgresPassword: string;
+  monitorPassword: string;
   /** The private ES256 key that signs local tokens. */
   signingKey: JsonWebKey & { kid: string };
   sandboxKey: string;
@@ -31,6 +32,7 @@ export function newSecrets(): Secrets {
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   return {
     postgresPassword: random(),
+    monitorPassword: random(),
     signingKey: { ...privateKey.export({ format: 'jwk' }), kid: randomBytes(8).toString('hex') },
     sandboxKey: `sk_test_${random()}`,
     sandboxWebhookSecret: `whsec_${random()}`,
@@ -56,7 +58,7 @@ export function ensureSecrets(dataFolder: string, services: string[]): Secrets {
   if (!existing && existsSync(join(dataFolder, 'postgres'))) {
     throw new Error(`${pathIn(dataFolder)} is missing, and the database beside it needs its passwords. Restore it.`);
   }
-  const secrets = withServices(existing ?? newSecrets(), services);
+  const secrets = withServices({ ...newSecrets(), ...existing }, services);
   writeJson(pathIn(dataFolder), secrets);
   return secrets;
 }

@@ -12,11 +12,13 @@ import { provision } from '../provision/provision.ts';
 import { waitForHttp } from '../wait-until.ts';
 import {
   connectorPasswords,
+  monitorEnvironment,
   type Plan,
   provisionEnvironment,
   sandboxEnvironment,
   serviceEnvironment,
 } from './environment.ts';
+import { MONITOR } from './layout.ts';
 
 /** For each service in each process: its pool, and room for a migration. */
 const CONNECTIONS_PER_SERVICE = 15;
@@ -57,6 +59,12 @@ async function startServices(supervisor: Supervisor, plan: Plan): Promise<void> 
   );
 }
 
+async function startMonitor(supervisor: Supervisor, plan: Plan): Promise<void> {
+  if (!plan.cdc) return;
+  const part = ownPart(MONITOR, plan.monitorPort, ['monitor'], '/readyz');
+  await supervisor.start({ ...part, tier: 'service', env: monitorEnvironment(plan) });
+}
+
 /** Starts Kafka, then Connect. Resolves when Kafka is ready, with the promise of Connect. */
 async function startKafka(supervisor: Supervisor, plan: Plan, java: string): Promise<{ connect: Promise<void> }> {
   const { ports } = plan;
@@ -84,7 +92,7 @@ export async function startParts(
   let allowServices = (): void => {};
   const services = new Promise<void>((resolve) => (allowServices = resolve))
     .then(releasePublicPort)
-    .then(() => startServices(supervisor, plan));
+    .then(() => Promise.all([startServices(supervisor, plan), startMonitor(supervisor, plan)]));
 
   const provisioned = provision(components, provisionEnvironment(plan), {
     signal: supervisor.signal,

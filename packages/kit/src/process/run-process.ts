@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import { Router } from 'express';
-import { collectDefaultMetrics } from 'prom-client';
+import { collectDefaultMetrics, Gauge } from 'prom-client';
 import { listen, portSchema } from '../http/listen.ts';
 import { processLog } from '../log.ts';
 import { StartRefused, setting, type Env } from '../settings.ts';
@@ -49,6 +50,17 @@ export async function startComponents(components: readonly Component[], env: Env
   };
 }
 
+function exportBuildInfo(components: readonly Component[], env: Env): void {
+  const version =
+    env.TIFFIN_VERSION || (createRequire(import.meta.url)('tiffin/package.json') as { version: string }).version;
+  const info = new Gauge({
+    name: 'tiffin_build_info',
+    help: 'The running version.',
+    labelNames: ['service', 'version'],
+  });
+  for (const { name } of components) info.set({ service: name, version }, 1);
+}
+
 /** EX_CONFIG: tells a supervisor that a restart will not help. */
 const EXIT_START_REFUSED = 78;
 /** Whatever is cut off after this was never acknowledged, and is done again. */
@@ -57,6 +69,7 @@ const STOP_WITHIN_MS = 10_000;
 /** Runs the components until SIGINT or SIGTERM, then ends the process. */
 export async function runProcess(components: readonly Component[]): Promise<void> {
   collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 });
+  exportBuildInfo(components, process.env);
   const signalled = new Promise<undefined>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => resolve(undefined));
   });

@@ -1,0 +1,88 @@
+import { type Component, type Host, kafkaSettings, type Running, serviceUrls, startLoop } from '@tiffin/kit';
+import { Router } from 'express';
+import { ConnectApi } from '../provision/connect-api.ts';
+import { MONITOR } from '../stack/layout.ts';
+import { readConnectors } from './connector-states.ts';
+import { type Election, joinElection, UNOPPOSED } from './election.ts';
+import { groupReader } from './group-lag.ts';
+import { exportMetrics } from './metrics.ts';
+import { Restarter } from './restarter.ts';
+import { readDeadLetters } from './service-probe.ts';
+import { monitorSettings } from './settings.ts';
+import { slotReader } from './slot-lag.ts';
+import { Source, SOURCE_TIMEOUT_MS } from './source.ts';
+import { type Summary, SUMMARY_ANNOTATION } from './summary.ts';
+
+async function start(services: Component[], { env, log }: Host): Promise<Running> {
+  const { connectUrl, database, intervalMs, lease } = monitorSettings({ env });
+  const names = services.map(({ name }) => name);
+  const connect = new ConnectApi(connectUrl, { timeoutMs: SOURCE_TIMEOUT_MS, retryForMs: 0 });
+  const restarter = new Restarter(connect, intervalMs, log);
+  const connectors = new Source('connect', log, () => readConnectors(connect, names));
+  const groups = new Source('kafka', log, groupReader(env, services));
+  const slots = new Source('postgres', log, slotReader(database, names));
+  const deadLetters = new Source('services', log, () => readDeadLetters(serviceUrls({ env })));
+  const servers = [connectors, groups, slots];
+  // Dead letters are only for the Lease: a local `tiffin status` asks the services itself.
+  const sources = lease ? [...servers, deadLetters] : servers;
+
+  const summary = (): Summary => ({
+    at: new Date().toISOString(),
+    sources: Object.fromEntries(servers.flatMap(({ name, up }) => (up === undefined ? [] : [[name, up]]))),
+    services: Object.fromEntries(
+      names.map((name) => [
+        name,
+        {
+          connector: connectors.facts.get(name),
+          slot: slots.facts.get(name),
+          group: groups.facts.get(name),
+          deadLetters: deadLetters.facts.get(name),
+        },
+      ]),
+    ),
+  });
+
+  let election: Election | undefined = lease ? undefined : UNOPPOSED;
+  const isLeader = (): boolean => election?.isLeader() ?? false;
+  // A loop each, so that a frozen server delays no other.
+  const loops = sources.map((source) =>
+    startLoop(source.name, log, intervalMs, async (stopping) => {
+      if (!isLeader()) return source.forget();
+      await source.refresh();
+      if (source === connectors && isLeader() && !stopping.aborted) await restarter.restartFailed(connectors.facts);
+    }),
+  );
+  if (lease) {
+    election = await joinElection(lease, {
+      log,
+      onElected: () => loops.forEach((loop) => loop.wake()),
+      // A new leader leaves the last one's summary until it has its own.
+      annotations: (): Record<string, string> =>
+        sources.every(({ up }) => up !== undefined) ? { [SUMMARY_ANNOTATION]: JSON.stringify(summary()) } : {},
+    });
+  }
+
+  return {
+    router: Router().get('/summary', async (_, response) => {
+      if (!isLeader()) return void response.status(503).json({ status: 'standby' });
+      await Promise.all(sources.map((source) => source.refresh()));
+      response.json(summary());
+    }),
+    checkReady: async () => {},
+    refreshMetrics: async () => exportMetrics(isLeader() ? summary() : undefined, restarter.restarts),
+    stop: () => Promise.all([...loops.map((loop) => loop.stop()), election?.stop()]),
+  };
+}
+
+/** Watches the path from each service's outbox to its readers. */
+export function monitorOf(services: Component[]): Component {
+  return {
+    name: MONITOR,
+    owns: [],
+    reads: [],
+    checkSettings(env) {
+      for (const read of [monitorSettings, kafkaSettings, serviceUrls]) read({ env });
+    },
+    start: (host) => start(services, host),
+  };
+}

@@ -1,0 +1,27 @@
+import type { Report, ServiceStatus } from './report.ts';
+
+/** Lag alone is no problem: a busy stack always has some. */
+function problemsOf({ replicas, reachable, connector, slot, consumers, deadLetters }: ServiceStatus): string[] {
+  return [
+    replicas &&
+      replicas.ready < Math.max(1, replicas.wanted) &&
+      `${replicas.ready} of ${replicas.wanted} replicas ready`,
+    reachable === false && 'not reachable',
+    connector && connector !== 'running' && `its connector is ${connector}`,
+    slot && slot !== 'streaming' && `its slot is ${slot}`,
+    consumers === 0 && 'no consumer is reading',
+    deadLetters && `${deadLetters} dead ${deadLetters === 1 ? 'letter' : 'letters'} (see tiffin dead-letters)`,
+  ].filter((problem) => typeof problem === 'string');
+}
+
+export function problemsIn({ services, problems }: Report): string[] {
+  const found = [
+    ...problems,
+    ...services.flatMap((row) => problemsOf(row).map((problem) => `${row.name}: ${problem}`)),
+  ];
+  if (found.length > 0) return found;
+  // A gap is named only when nothing else explains it.
+  return services
+    .filter((row) => Object.values(row).includes(null))
+    .map(({ name }) => `${name}: not all could be read`);
+}

@@ -1,0 +1,76 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { eventually } from '../support/eventually.ts';
+import { isCdc, operator, sql, tiffin, url, whileFrozen } from '../support/stack.ts';
+
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** Without the `--data` that `tiffin` adds. */
+const status = (args, env) =>
+  new Promise((resolve) =>
+    execFile(process.execPath, ['dist/packages/cli/src/main.js', 'status', ...args], { env }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    ),
+  );
+
+// The stack is shared, and an earlier suite may have left some.
+beforeAll(() =>
+  eventually(async () => {
+    const letters = JSON.parse((await tiffin('dead-letters', 'list', '--json')).stdout);
+    for (const { service, id } of letters) await operator.post(`/api/dead-letters/${service}/${id}/discard`);
+    expect(letters).toEqual([]);
+  }),
+);
+
+test('a healthy stack has a row for each service', async () => {
+  const { code, stdout } = await eventually(async () => {
+    const result = await tiffin('status');
+    expect(result.stdout).toContain('Healthy.');
+    return result;
+  });
+  expect(code).toBe(0);
+  const cells = (start) =>
+    stdout
+      .split('\n')
+      .find((line) => line.startsWith(start))
+      .split(/ {2,}/);
+  const pipeline = isCdc ? ['CONNECTOR', 'SLOT LAG', 'CONSUMER LAG'] : [];
+  expect(cells('SERVICE')).toEqual(['SERVICE', 'READY', 'VERSION', ...pipeline, 'DEAD LETTERS']);
+  const flow = isCdc ? ['running', expect.stringMatching(/B$/), expect.stringMatching(/^\d+$/)] : [];
+  expect(cells('order')).toEqual(['order', '1/1', version, ...flow, '0']);
+});
+
+test('a dead letter makes it unhealthy, also through the public API', async () => {
+  const id = randomUUID();
+  await sql(
+    'kitchen',
+    `insert into kit.parked (id, topic, key, body, attempts, dead, fault, error)
+     values ($1, 'tiffin.kitchen.commands', 'status', '', 1, true, 'failed', 'Set aside by a test')`,
+    [id],
+  );
+  try {
+    const [local, remote] = await Promise.all([
+      tiffin('status', '--json'),
+      status(['--url', url], { TIFFIN_TOKEN: await operator.token }),
+    ]);
+    expect([local.code, remote.code]).toEqual([1, 1]);
+    const report = JSON.parse(local.stdout);
+    expect(report).toMatchObject({ healthy: false, problems: [expect.stringContaining('kitchen: 1 dead letter')] });
+    expect(report.services.find(({ name }) => name === 'kitchen').deadLetters).toBe(1);
+    expect(remote.stdout).toMatch(/^kitchen +yes +1$/m);
+    expect(remote.stdout).toContain('need --namespace');
+  } finally {
+    await operator.post(`/api/dead-letters/kitchen/${id}/discard`);
+  }
+});
+
+// On the CDC stack, the monitor's suite freezes a part.
+if (!isCdc) {
+  test('a frozen part leaves gaps', async () => {
+    const { code, stdout } = await whileFrozen('order', () => tiffin('status'));
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/^order +0\/1 +\? +\?$/m);
+    expect(stdout).toContain('order: 0 of 1 replicas ready');
+  });
+}
