@@ -31,7 +31,8 @@ export async function startPrometheus(parts) {
   };
   writeFileSync(join(cwd, 'prometheus.yml'), stringify(config));
   const address = await freeAddress();
-  const child = spawn('prometheus', [`--web.listen-address=${address}`, '--log.level=error'], {
+  const paths = ['--config.file=prometheus.yml', '--storage.tsdb.path=data'];
+  const child = spawn('prometheus', [...paths, `--web.listen-address=${address}`, '--log.level=error'], {
     cwd,
     stdio: ['ignore', 'ignore', 'inherit'],
   });
