@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { readSecrets } from '@tiffin/cli';
 import { eventually } from '../support/eventually.ts';
-import { isCdc, operator, sql, tiffin, url, whileFrozen } from '../support/stack.ts';
+import { dataFolder, isCdc, operator, sql, tiffin, url, whileFrozen } from '../support/stack.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -15,16 +16,16 @@ const status = (args, env) =>
   );
 
 // The stack is shared, and an earlier suite may have left some.
-beforeAll(() =>
-  eventually(async () => {
-    const letters = JSON.parse((await tiffin('dead-letters', 'list', '--json')).stdout);
-    for (const { service, id } of letters) await operator.post(`/api/dead-letters/${service}/${id}/discard`);
-    expect(letters).toEqual([]);
-  }),
-);
+async function discardDeadLetters() {
+  for (const service of Object.keys(readSecrets(dataFolder).services).filter((name) => name !== 'gateway')) {
+    const path = `/api/dead-letters/${service}`;
+    for (const { id } of (await operator.get(path)).items) await operator.post(`${path}/${id}/discard`);
+  }
+}
 
 test('a healthy stack has a row for each service', async () => {
   const { code, stdout } = await eventually(async () => {
+    await discardDeadLetters();
     const result = await tiffin('status');
     expect(result.stdout).toContain('Healthy.');
     return result;
@@ -41,32 +42,32 @@ test('a healthy stack has a row for each service', async () => {
   expect(cells('order')).toEqual(['order', '1/1', version, ...flow, '0']);
 });
 
-test('a dead letter makes it unhealthy, also through the public API', async () => {
-  const id = randomUUID();
-  await sql(
-    'kitchen',
-    `insert into kit.parked (id, topic, key, body, attempts, dead, fault, error)
-     values ($1, 'tiffin.kitchen.commands', 'status', '', 1, true, 'failed', 'Set aside by a test')`,
-    [id],
-  );
-  try {
-    const [local, remote] = await Promise.all([
-      tiffin('status', '--json'),
-      status(['--url', url], { TIFFIN_TOKEN: await operator.token }),
-    ]);
-    expect([local.code, remote.code]).toEqual([1, 1]);
-    const report = JSON.parse(local.stdout);
-    expect(report).toMatchObject({ healthy: false, problems: [expect.stringContaining('kitchen: 1 dead letter')] });
-    expect(report.services.find(({ name }) => name === 'kitchen').deadLetters).toBe(1);
-    expect(remote.stdout).toMatch(/^kitchen +yes +1$/m);
-    expect(remote.stdout).toContain('need --namespace');
-  } finally {
-    await operator.post(`/api/dead-letters/kitchen/${id}/discard`);
-  }
-});
-
-// On the CDC stack, the monitor's suite freezes a part.
+// The monitor's suite makes the CDC stack unhealthy.
 if (!isCdc) {
+  test('a dead letter makes it unhealthy, also through the public API', async () => {
+    const [id, token] = [randomUUID(), await operator.token];
+    await sql(
+      'kitchen',
+      `insert into kit.parked (id, topic, key, body, attempts, dead, fault, error)
+     values ($1, 'tiffin.kitchen.commands', 'status', '', 1, true, 'failed', 'Set aside by a test')`,
+      [id],
+    );
+    try {
+      const [local, remote] = await Promise.all([
+        tiffin('status', '--json'),
+        status(['--url', url], { TIFFIN_TOKEN: token }),
+      ]);
+      expect([local.code, remote.code]).toEqual([1, 1]);
+      const report = JSON.parse(local.stdout);
+      expect(report).toMatchObject({ healthy: false, problems: [expect.stringContaining('kitchen: 1 dead letter')] });
+      expect(report.services.find(({ name }) => name === 'kitchen').deadLetters).toBe(1);
+      expect(remote.stdout).toMatch(/^kitchen +yes +1$/m);
+      expect(remote.stdout).toContain('need --namespace');
+    } finally {
+      await operator.post(`/api/dead-letters/kitchen/${id}/discard`);
+    }
+  });
+
   test('a frozen part leaves gaps', async () => {
     const { code, stdout } = await whileFrozen('order', () => tiffin('status'));
     expect(code).toBe(1);

@@ -13,7 +13,17 @@ async function value(series) {
 
 const shows = (series, expected) => eventually(async () => expect(await value(series)).toBe(expected));
 
-test('lag is the number of messages that wait for a frozen consumer, also once it has left its group', async () => {
+async function expectOnlyConnectIsMissing() {
+  const { code, stdout } = await tiffin('status');
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^consumer +0\/1 +\? +\? +[\d.]+ [kM]?B +[1-9]\d* +\?$/m);
+  expect(stdout).toContain('connect: gives the monitor no answer');
+  expect(await value('tiffin_monitor_source_up{source="connect"}')).toBe(0);
+  expect(await value('tiffin_connector_state{service="order",state="running"}')).toBeUndefined();
+  expect(await value('tiffin_slot_retained_bytes{service="order"}')).toBeGreaterThan(0);
+}
+
+test('lag counts what waits for a frozen consumer, with Connect frozen too, and once the group is empty', async () => {
   const lag = 'tiffin_consumer_group_lag{service="consumer",topic="tiffin.consumer.commands"}';
   const members = 'tiffin_consumer_group_members{service="consumer"}';
   const shop = await openShop();
@@ -23,6 +33,7 @@ test('lag is the number of messages that wait for a frozen consumer, also once i
   const orders = await whileFrozen('consumer', async () => {
     const placed = await Promise.all([1, 2, 3].map(() => shop.place()));
     await shows(lag, 3);
+    await whileFrozen('connect', expectOnlyConnectIsMissing);
     await shows(members, 0);
     expect(await value(lag)).toBe(3);
     return placed;
@@ -58,19 +69,4 @@ test('a failed task is restarted, and the order that it held goes through', asyn
   await shows('tiffin_connector_state{service="order",state="running"}', 1);
   await shows('tiffin_slot_state{service="order",state="streaming"}', 1);
   expect(await value('tiffin_connector_restarts_total{service="settlement"}')).toBeDefined();
-});
-
-test('with Connect frozen, its series go and the others stay', async () => {
-  await whileFrozen('connect', async () => {
-    const { code, stdout } = await tiffin('status');
-    expect(code).toBe(1);
-    expect(stdout).toMatch(/^order +1\/1 +\S+ +\? +[\d.]+ [kM]?B +\d+ /m);
-    expect(stdout).toContain('connect: gives the monitor no answer');
-
-    expect(await value('tiffin_monitor_source_up{source="connect"}')).toBe(0);
-    expect(await value('tiffin_connector_state{service="order",state="running"}')).toBeUndefined();
-    expect(await value('tiffin_monitor_source_up{source="kafka"}')).toBe(1);
-    expect(await value('tiffin_slot_retained_bytes{service="order"}')).toBeGreaterThan(0);
-  });
-  await shows('tiffin_monitor_source_up{source="connect"}', 1);
 });

@@ -47,8 +47,9 @@ export async function joinElection(settings: LeaseSettings, candidate: Candidate
 
   /** The resourceVersion that was read makes this fail if another has written since. */
   async function replace(lease: V1Lease, changes: V1LeaseSpec, added: Record<string, string> = {}): Promise<void> {
-    const metadata = { ...lease.metadata, annotations: { ...lease.metadata?.annotations, ...added } };
-    const body = { metadata, spec: { ...lease.spec, ...changes } };
+    const metadata = (lease.metadata ??= {});
+    metadata.annotations = { ...metadata.annotations, ...added };
+    const body = { metadata, spec: Object.assign(lease.spec ?? {}, changes) };
     await kubernetes.leases.replaceNamespacedLease({ ...where, body });
   }
 
