@@ -1,3 +1,10 @@
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
 import { typescript } from './test/support/jest-typescript.js';
+
+// Where .ci/install-tools puts its programs.
+const cache = process.env.TIFFIN_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tiffin');
+process.env.PATH = [join(cache, 'tools/bin'), process.env.PATH].join(delimiter);
+Object.assign(process.env, { TILT_DISABLE_ANALYTICS: '1', DO_NOT_TRACK: '1' });
 
 export default { ...typescript, testTimeout: 600_000, maxWorkers: 1, testMatch: ['<rootDir>/test/slow/**/*.test.ts'] };

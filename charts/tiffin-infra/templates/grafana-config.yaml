@@ -1,0 +1,24 @@
+apiVersion: v1
+kind: ConfigMap
+{{ include "infra.metadata" (list . "grafana") }}
+data:
+  datasources.yaml: |
+    apiVersion: 1
+    datasources:
+      - name: Prometheus
+        uid: prometheus
+        type: prometheus
+        access: proxy
+        url: http://{{ include "infra.name" (list . "prometheus") }}:9090
+        isDefault: true
+        jsonData: { timeInterval: 10s }
+  dashboards.yaml: |
+    apiVersion: 1
+    providers:
+      - { name: tiffin, folder: Tiffin, type: file, options: { path: /etc/tiffin-dashboards } }
+---
+apiVersion: v1
+kind: ConfigMap
+{{ include "infra.metadata" (list . "dashboards") }}
+data:
+  {{- (.Files.Glob "observability/dashboards/*.json").AsConfig | nindent 2 }}

@@ -1,0 +1,124 @@
+{{/* (list VARIABLE VALUE). An empty value is left out. */}}
+{{- define "tiffin.env.value" -}}
+{{- $value := last . }}
+{{- if and (not (kindIs "invalid" $value)) (ne (toString $value) "") }}
+- name: {{ first . }}
+  {{- /* Helm reads numbers as floats, and would print a million as 1e+06. */}}
+  value: {{ ternary (toJson $value) (toString $value) (kindIs "float64" $value) | quote }}
+{{- end }}
+{{- end -}}
+
+{{/* (list VARIABLE SECRET KEY) */}}
+{{- define "tiffin.env.secret" }}
+- name: {{ index . 0 }}
+  valueFrom:
+    secretKeyRef: { name: {{ index . 1 | quote }}, key: {{ index . 2 | quote }} }
+{{- end -}}
+
+{{/* (list $ SERVICE KEY): one of a service's own credentials, as in TIFFIN_ORDER_DATABASE_PASSWORD. */}}
+{{- define "tiffin.env.credential" -}}
+{{- $variable := printf "TIFFIN_%s_%s" (index . 1) (index . 2) | upper | replace "-" "_" }}
+{{- include "tiffin.env.secret" (list $variable (include "tiffin.secretName" (initial .)) (last .)) }}
+{{- end -}}
+
+{{/* How to reach PostgreSQL and Kafka. */}}
+{{- define "tiffin.env.servers" -}}
+{{- $ := first . }}{{ $name := last . }}
+{{- $url := required "postgres.url is required" $.Values.postgres.url }}
+{{- if $.Values.postgres.caSecret.name }}
+  {{- $url = printf "%s%ssslrootcert=/etc/tiffin/postgres/ca.crt" $url (ternary "&" "?" (contains "?" $url)) }}
+{{- end }}
+{{- include "tiffin.env.value" (list "TIFFIN_TRANSPORT" "kafka") }}
+{{- include "tiffin.env.value" (list "TIFFIN_DATABASE_URL" $url) }}
+{{- with $.Values.kafka }}
+{{- include "tiffin.env.value" (list "TIFFIN_KAFKA_BROKERS" (required "kafka.brokers is required" .brokers)) }}
+{{- include "tiffin.env.value" (list "TIFFIN_KAFKA_TLS" .tls) }}
+{{- if .caSecret.name }}{{ include "tiffin.env.value" (list "TIFFIN_KAFKA_CA_FILE" "/etc/tiffin/kafka/ca.crt") }}{{ end }}
+{{- if .sasl.mechanism }}
+{{- include "tiffin.env.value" (list "TIFFIN_KAFKA_SASL_MECHANISM" .sasl.mechanism) }}
+{{- include "tiffin.env.value" (list "TIFFIN_KAFKA_USERNAME" (replace "%service%" $name .sasl.username)) }}
+{{- include "tiffin.env.secret" (list "TIFFIN_KAFKA_PASSWORD" (replace "%service%" $name .sasl.passwordSecret.name) .sasl.passwordSecret.key) }}
+{{- end }}
+{{- end }}
+{{- end -}}
+
+{{- define "tiffin.env.connect" -}}
+{{- with .Values.connect }}
+{{- if .urlSecret.name }}{{ include "tiffin.env.secret" (list "TIFFIN_CONNECT_URL" .urlSecret.name .urlSecret.key) }}
+{{- else }}{{ include "tiffin.env.value" (list "TIFFIN_CONNECT_URL" (required "connect.url is required" .url)) }}
+{{- end }}
+{{- end }}
+{{- include "tiffin.env.value" (list "TIFFIN_DATABASE_ADMIN_DATABASE" .Values.postgres.admin.database) }}
+{{- end -}}
+
+{{/* What every long-running component has. */}}
+{{- define "tiffin.env.process" -}}
+{{- $ := first . }}{{ $urls := list }}
+{{- range $service, $hasDatabase := include "tiffin.services" $ | fromJson }}
+  {{- if $hasDatabase }}{{ $urls = append $urls (printf "%s=http://%s:9000" $service (include "tiffin.name" (list $ $service))) }}{{ end }}
+{{- end }}
+{{- include "tiffin.env.value" (list "TIFFIN_HOST" "0.0.0.0") }}
+{{- include "tiffin.env.value" (list "TIFFIN_PORT" "9000") }}
+{{- include "tiffin.env.value" (list "TIFFIN_VERSION" (include "tiffin.values" . | fromJson).image.tag) }}
+{{- include "tiffin.env.value" (list "TIFFIN_SERVICE_URLS" (join "," $urls)) }}
+{{- end -}}
+
+{{- define "tiffin.env.service" -}}
+{{- $ := first . }}{{ $name := last . }}
+{{- include "tiffin.env.servers" . }}
+{{- include "tiffin.env.credential" (list $ $name "database-password") }}
+{{- include "tiffin.env.credential" (list $ $name "internal-token") }}
+- name: TIFFIN_INTERNAL_CALLERS
+  valueFrom:
+    configMapKeyRef: { name: {{ include "tiffin.name" (list $ "callers") }}, key: digests }
+{{- with $.Values.oidc }}
+{{- include "tiffin.env.value" (list "TIFFIN_JWT_ISSUER" (required "oidc.issuer is required" .issuer)) }}
+{{- include "tiffin.env.value" (list "TIFFIN_JWT_AUDIENCE" (required "oidc.audience is required" .audience)) }}
+{{- include "tiffin.env.value" (list "TIFFIN_JWKS_URL" (required "oidc.jwksUrl is required" .jwksUrl)) }}
+{{- include "tiffin.env.value" (list "TIFFIN_JWT_ROLE_CLAIM" .roleClaim) }}
+{{- end }}
+{{- if has $name $.Values.stripe.services }}{{ include "tiffin.env.stripe" $ }}{{ end }}
+{{- end -}}
+
+{{- define "tiffin.env.stripe" -}}
+{{- with .Values.stripe }}
+{{- include "tiffin.env.secret" (list "TIFFIN_STRIPE_KEY" (required "stripe.keySecret.name is required" .keySecret.name) .keySecret.key) }}
+{{- with .webhookSecret }}{{ if .name }}{{ include "tiffin.env.secret" (list "TIFFIN_STRIPE_WEBHOOK_SECRET" .name .key) }}{{ end }}{{ end }}
+{{- include "tiffin.env.value" (list "TIFFIN_STRIPE_URL" .url) }}
+{{- end }}
+{{- end -}}
+
+{{- define "tiffin.env.gateway" -}}
+{{- include "tiffin.env.value" (list "TIFFIN_PUBLIC_PORT" "8080") }}
+{{- end -}}
+
+{{- define "tiffin.env.monitor" -}}
+{{- include "tiffin.env.servers" (list . "monitor") }}
+{{- include "tiffin.env.connect" . }}
+{{- include "tiffin.env.credential" (list . "monitor" "database-password") }}
+{{- include "tiffin.env.value" (list "TIFFIN_LEASE_NAME" (include "tiffin.name" (list . "monitor"))) }}
+{{- include "tiffin.env.value" (list "TIFFIN_LEASE_NAMESPACE" .Release.Namespace) }}
+- name: TIFFIN_POD_NAME
+  valueFrom:
+    fieldRef: { fieldPath: metadata.name }
+{{- end -}}
+
+{{- define "tiffin.env.provision" -}}
+{{- include "tiffin.env.servers" (list . "provision") }}
+{{- include "tiffin.env.connect" . }}
+{{- with .Values.postgres.admin }}
+{{- include "tiffin.env.value" (list "TIFFIN_DATABASE_ADMIN_USER" .user) }}
+{{- include "tiffin.env.secret" (list "TIFFIN_DATABASE_ADMIN_PASSWORD" (required "postgres.admin.passwordSecret.name is required" .passwordSecret.name) .passwordSecret.key) }}
+{{- end }}
+{{- include "tiffin.env.value" (list "TIFFIN_CONNECT_DATABASE_URL" (.Values.connect.databaseUrl | default .Values.postgres.url)) }}
+{{- include "tiffin.env.value" (list "TIFFIN_CONNECT_PASSWORD_REFERENCE" .Values.connect.passwordReference) }}
+{{- include "tiffin.env.value" (list "TIFFIN_TOPIC_PARTITIONS" .Values.kafka.partitions) }}
+{{- include "tiffin.env.value" (list "TIFFIN_TOPIC_REPLICAS" (.Values.kafka.replicationFactor | default "")) }}
+{{- include "tiffin.env.credential" (list . "monitor" "database-password") }}
+{{- range $service, $hasDatabase := include "tiffin.services" . | fromJson }}
+{{- if $hasDatabase }}
+{{- include "tiffin.env.credential" (list $ $service "database-password") }}
+{{- include "tiffin.env.credential" (list $ $service "cdc-password") }}
+{{- end }}
+{{- end }}
+{{- end -}}

@@ -1,0 +1,45 @@
+# For CloudNativePG and Strimzi, set up as in k8s/production/. Replace every example.com.
+image: { repository: registry.example.com/tiffin }
+
+defaults:
+  resources:
+    requests: { cpu: 500m, memory: 256Mi }
+  autoscaling: { enabled: true }
+
+postgres:
+  url: postgres://tiffin-db-rw:5432?sslmode=verify-full
+  caSecret: { name: tiffin-db-ca, key: ca.crt }
+  admin:
+    passwordSecret: { name: tiffin-db-superuser, key: password }
+
+kafka:
+  brokers: tiffin-kafka-bootstrap:9093
+  caSecret: { name: tiffin-cluster-ca-cert, key: ca.crt }
+  sasl:
+    mechanism: scram-sha-512
+    # A KafkaUser and its Secret have one name.
+    username: kafka-tiffin-%service%
+  replicationFactor: 3
+
+connect:
+  url: http://tiffin-connect-api:8083
+  databaseUrl: postgres://tiffin-db-rw:5432?sslmode=verify-full&sslrootcert=/mnt/tiffin-db-ca/ca.crt
+
+oidc:
+  issuer: https://login.example.com/realms/tiffin
+  audience: tiffin
+  jwksUrl: https://login.example.com/realms/tiffin/protocol/openid-connect/certs
+  roleClaim: realm_access.roles
+
+stripe:
+  keySecret: { name: stripe, key: secret-key }
+  webhookSecret: { name: stripe, key: webhook-secret }
+
+httpRoute:
+  enabled: true
+  parentRefs: [{ name: public, namespace: gateways }]
+  hostnames: [api.example.com]
+
+serviceMonitor: { enabled: true }
+prometheusRule: { enabled: true }
+dashboards: { enabled: true }

@@ -1,0 +1,21 @@
+# Runs on the tiffin-infra chart, installed under the name tiffin-infra in the same namespace. No money moves.
+image: { repository: tiffin, tag: dev }
+defaults: { replicas: 1, resources: { requests: { cpu: 50m } } }
+monitor: { replicas: 1 }
+
+postgres:
+  url: postgres://tiffin-infra-postgres:5432
+  admin:
+    passwordSecret: { name: tiffin-infra, key: postgres-password }
+kafka:
+  brokers: tiffin-infra-kafka:9092
+connect:
+  url: http://tiffin-infra-connect:8083
+oidc:
+  issuer: tiffin-local
+  audience: tiffin
+  jwksUrl: http://tiffin-infra-issuer:8080/jwks.json
+stripe:
+  url: http://tiffin-infra-sandbox:8080
+  keySecret: { name: tiffin-infra, key: stripe-key }
+  webhookSecret: { name: tiffin-infra, key: stripe-webhook-secret }

@@ -1,0 +1,161 @@
+# A value marked "required" has no default, and the render fails with its name.
+# values-trial.yaml fills them for the tiffin-infra chart, and values-production.yaml shows real servers.
+
+image:
+  # Required: where you pushed the image that the Dockerfile builds.
+  repository: ''
+  # Default: the chart's appVersion.
+  tag: ''
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# Environment variables for every service, such as TIFFIN_CURRENCY: USD. See docs/settings.md.
+settings: {}
+
+# What each service gets, unless it has its own value under `services`.
+defaults:
+  replicas: 2
+  resources:
+    requests: { cpu: 100m, memory: 192Mi }
+    limits: { memory: 512Mi }
+  autoscaling:
+    enabled: false
+    minReplicas: 2
+    # More replicas than a topic has partitions answer requests, and get no messages.
+    maxReplicas: 12
+    targetCPUUtilizationPercentage: 70
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+# The chart deploys every folder under services/. Name one here only to change it:
+#   order:
+#     image: { tag: 1.4.2 }     # deploys that service alone
+#     replicas: 4
+#     settings: { TIFFIN_STEP_TIMEOUT: 1m }
+#     existingSecret: my-order  # with the keys database-password, cdc-password and internal-token
+#     internalTokenSha256: ...  # with existingSecret, where Helm cannot read the cluster
+services: {}
+
+secrets:
+  # Credentials are random, and kept on an upgrade by reading the cluster. A tool that only renders (Argo CD, Tilt)
+  # cannot do that: give it each service's existingSecret, or this secret seed, from which they are then derived.
+  seed: ''
+
+postgres:
+  # Required: the server, with no login, such as postgres://db:5432?sslmode=verify-full. Not a transaction pooler.
+  url: ''
+  # The server's CA certificate, if a public CA did not sign it.
+  caSecret: { name: '', key: ca.crt }
+  # Only provisioning gets this login. It needs CREATEDB, CREATEROLE and REPLICATION.
+  admin:
+    user: postgres
+    database: postgres
+    # Required.
+    passwordSecret: { name: '', key: password }
+
+kafka:
+  # Required: host:port, separated by commas.
+  brokers: ''
+  tls: false
+  # The brokers' CA certificate. It implies tls.
+  caSecret: { name: '', key: ca.crt }
+  sasl:
+    # plain, scram-sha-256 or scram-sha-512. In the next two, %service% is a service, `monitor` or `provision`.
+    mechanism: ''
+    username: tiffin-%service%
+    passwordSecret: { name: kafka-tiffin-%service%, key: password }
+  # Fixed at the first install: another count would reorder an order's messages.
+  partitions: 12
+  # For new topics. 0 takes the broker's default.
+  replicationFactor: 0
+
+connect:
+  # Required: the REST API of a Kafka Connect that has Debezium's PostgreSQL connector.
+  url: ''
+  # Takes the place of `url` where that holds a login.
+  urlSecret: { name: '', key: url }
+  # The database as Connect reaches it. Default: postgres.url.
+  databaseUrl: ''
+  # Connect mounts the Secret RELEASE-connectors, which has a key per service, and reads it through this reference.
+  passwordReference: ${directory:/mnt/tiffin-connectors:%service%}
+
+oidc:
+  # All three are required.
+  issuer: ''
+  audience: ''
+  jwksUrl: ''
+  roleClaim: role
+
+stripe:
+  # Required.
+  keySecret: { name: '', key: secret-key }
+  # Without it webhooks are refused, and 3-D Secure is noticed by polling.
+  webhookSecret: { name: '', key: webhook-secret }
+  # Default: Stripe itself.
+  url: ''
+  # Only these get the key.
+  services: [payment, settlement]
+
+provision:
+  # The Job runs at install, and whenever its image or settings change. Change this text to run it again.
+  rerun: ''
+  image: {}
+  resources:
+    requests: { cpu: 100m, memory: 192Mi }
+    limits: { memory: 512Mi }
+
+monitor:
+  # One holds the Lease and works. The other waits.
+  replicas: 2
+  image: {}
+  # With the key database-password.
+  existingSecret: ''
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  seccompProfile: { type: RuntimeDefault }
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: { drop: [ALL] }
+
+networkPolicy:
+  enabled: true
+  # Who may reach the gateway's public port. Empty: anyone.
+  gatewayFrom: []
+  # Who may scrape /metrics.
+  metricsFrom:
+    - namespaceSelector: {}
+      podSelector: { matchLabels: { app.kubernetes.io/name: prometheus } }
+
+ingress:
+  enabled: false
+  className: ''
+  annotations: {}
+  host: ''
+  tlsSecretName: ''
+
+httpRoute:
+  enabled: false
+  parentRefs: []
+  hostnames: []
+
+# These two need the Prometheus Operator.
+serviceMonitor:
+  enabled: false
+  labels: {}
+  interval: 15s
+prometheusRule:
+  enabled: false
+  labels: {}
+  # Where your team reads docs/runbooks.md. It takes that path's place in each alert's runbook_url.
+  runbooksUrl: ''
+
+# A ConfigMap of the dashboards, for Grafana's sidecar.
+dashboards:
+  enabled: false
+  labels: { grafana_dashboard: '1' }

@@ -1,0 +1,7 @@
+apiVersion: kind.x-k8s.io/v1alpha4
+kind: Cluster
+name: tiffin
+networking:
+  apiServerAddress: 127.0.0.1
+nodes:
+  - role: control-plane

@@ -1,0 +1,26 @@
+# For Strimzi's v1 API. users.sh prints the logins.
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaNodePool
+metadata:
+  name: nodes
+  labels: { strimzi.io/cluster: tiffin }
+spec:
+  replicas: 3
+  roles: [controller, broker]
+  storage: { type: persistent-claim, size: 100Gi }
+---
+apiVersion: kafka.strimzi.io/v1
+kind: Kafka
+metadata:
+  name: tiffin
+spec:
+  kafka:
+    listeners:
+      - { name: tls, port: 9093, type: internal, tls: true, authentication: { type: scram-sha-512 } }
+    authorization: { type: simple }
+    config:
+      auto.create.topics.enable: false
+      default.replication.factor: 3
+      min.insync.replicas: 2
+  entityOperator:
+    userOperator: {}

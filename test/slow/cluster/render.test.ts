@@ -1,0 +1,143 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, parseAllDocuments } from 'yaml';
+import { reservePorts } from '../../../packages/cli/src/processes/ports.ts';
+import { eventually } from '../../support/eventually.ts';
+import { describeWith } from '../../support/programs.ts';
+import { CHECKOUT, cleanUp, run, temporaryFolder } from '../up-process.ts';
+import { IMAGE_NODE, buildImage } from './image.ts';
+
+const TRIAL = '--values=charts/tiffin/values-trial.yaml';
+const services = readdirSync(join(CHECKOUT, 'services'));
+const documents = (text) => parseAllDocuments(text).map((it) => it.toJS());
+const render = async (chart, ...args) =>
+  documents(await run(['helm', 'template', chart, `charts/${chart}`, ...args], CHECKOUT));
+const ofKind = (resources, kind) => resources.filter((it) => it?.kind === kind);
+const filesIn = (folder) =>
+  readdirSync(join(CHECKOUT, folder)).map((name) => readFileSync(join(CHECKOUT, folder, name), 'utf8'));
+
+afterAll(cleanUp);
+
+describeWith(['helm', 'promtool'])('rendering', () => {
+  test.each([
+    'image.repository',
+    'postgres.url',
+    'postgres.admin.passwordSecret.name',
+    'kafka.brokers',
+    'connect.url',
+    'oidc.issuer',
+    'oidc.audience',
+    'oidc.jwksUrl',
+    'stripe.keySecret.name',
+  ])('without %s it fails with that name', async (name) => {
+    await expect(render('tiffin', TRIAL, `--set=${name}=`)).rejects.toThrow(`${name} is required`);
+  });
+
+  test.each([
+    ['services.oder.replicas=2', 'services.oder is not a service'],
+    ['defaults.replica=2', 'replica'],
+    ['postgres.url=postgres://user:password@db', 'postgres/url'],
+    [
+      `services.order.existingSecret=mine,services.order.internalTokenSha256=${'a'.repeat(64)}`,
+      'cdc-password of order',
+    ],
+    ['services.order.existingSecret=mine', 'services.order.internalTokenSha256 is required'],
+  ])('%s is refused', async (setting, message) => {
+    await expect(render('tiffin', TRIAL, `--set=${setting}`)).rejects.toThrow(message);
+  });
+
+  test('no credential has a default, and a seed gives each its own value every time', async () => {
+    const credentials = async (...args) =>
+      ofKind([...(await render('tiffin', TRIAL, ...args)), ...(await render('tiffin-infra', ...args))], 'Secret')
+        .filter(({ metadata }) => metadata.name !== 'tiffin-connectors')
+        .flatMap(({ data }) => Object.values(data));
+    const [first, second] = [await credentials(), await credentials()];
+    expect(new Set([...first, ...second]).size).toBe(2 * first.length);
+    const seed = `--set=secrets.seed=${'s'.repeat(32)}`;
+    const seeded = await credentials(seed);
+    expect([new Set(seeded).size, await credentials(seed)]).toEqual([first.length, seeded]);
+  });
+
+  test('the production values ship the alerts and dashboards, and name Secrets that their servers make', async () => {
+    const resources = await render('tiffin', '--values=charts/tiffin/values-production.yaml');
+    const groups = filesIn('observability/rules').flatMap((text) => parse(text).groups);
+    expect(ofKind(resources, 'PrometheusRule')[0].spec.groups).toEqual(groups);
+    const dashboards = resources.find((it) => it?.metadata.name === 'tiffin-dashboards');
+    expect(Object.values(dashboards.data)).toEqual(filesIn('observability/dashboards'));
+    expect(ofKind(resources, 'HorizontalPodAutoscaler')).toHaveLength(services.length);
+
+    const users = documents(await run(['k8s/production/users.sh'], CHECKOUT)).map(({ metadata }) => metadata.name);
+    const wanted = new Set(JSON.stringify(resources).match(/kafka-tiffin-[\w-]+/g));
+    expect(new Set(users)).toEqual(wanted.add('kafka-tiffin-connect'));
+  });
+
+  test('a large number is never written with an exponent', async () => {
+    const file = join(temporaryFolder(), 'values.yaml');
+    writeFileSync(file, 'settings: { TIFFIN_X: 10000000 }');
+    const [{ spec }] = ofKind(await render('tiffin', TRIAL, `--values=${file}`), 'Deployment');
+    expect(spec.template.spec.containers[0].env).toContainEqual({ name: 'TIFFIN_X', value: '10000000' });
+    writeFileSync(file, 'image: { tag: 1234567 }');
+    await expect(render('tiffin', TRIAL, `--values=${file}`)).rejects.toThrow('put it in quotes');
+  });
+
+  test("the trial's Prometheus configuration is valid, with every rule file", async () => {
+    const folder = temporaryFolder();
+    const { data } = ofKind(await render('tiffin-infra'), 'ConfigMap').find((it) => it.data['prometheus.yml']);
+    for (const [name, text] of Object.entries(data)) writeFileSync(join(folder, name), text);
+    // Debian builds Prometheus without Kubernetes discovery.
+    writeFileSync(join(folder, 'prometheus.yml'), data['prometheus.yml'].replace(/ +kubernetes_sd_configs:\n.*\n/, ''));
+    const report = await run(['promtool', 'check', 'config', 'prometheus.yml'], folder);
+    expect(report).toContain(`${filesIn('observability/rules').length} rule files found`);
+  });
+});
+
+describeWith(['tilt', 'helm', IMAGE_NODE])('Tilt', () => {
+  test('the Tiltfile evaluates, each service syncs only its own bundle, and every path exists', async () => {
+    const { Manifests: all, Error: error } = JSON.parse(await run(['tilt', 'alpha', 'tiltfile-result'], CHECKOUT));
+    expect(error).toBeNull();
+    const named = (name) => all.find(({ Name }) => Name === name);
+    for (const name of services) {
+      const synced = named(`tiffin-${name}`).ImageTargets[0].LiveUpdateSpec.syncs.map(({ localPath }) => localPath);
+      expect(synced).toEqual(['dist/packages', `dist/services/${name}`]);
+    }
+    expect(named('tiffin-order').ResourceDependencies).toContain('provision');
+    expect(all.flatMap((it) => it.ResourceDependencies ?? []).filter((name) => !named(name))).toEqual([]);
+
+    const contexts = all.flatMap((it) => it.ImageTargets ?? []).flatMap((it) => it.BuildDetails.contextIgnores);
+    const included = contexts.flatMap(({ patterns = [] }) => patterns).filter((pattern) => pattern.startsWith('!'));
+    const paths = [...included.map((it) => join(CHECKOUT, it.slice(1))), ...named('build').DeployTarget.Deps];
+    expect(paths.length).toBeGreaterThan(services.length);
+    expect(paths.filter((path) => !existsSync(path))).toEqual([]);
+  });
+
+  test("the dev image restarts its service on live update's command", async () => {
+    const { root, env, entrypoint } = await buildImage('dev', { SERVICE: 'gateway' });
+    expect(readdirSync(join(root, 'dist/services'))).toEqual(['gateway']);
+    const { first, release } = await reservePorts(root, 2);
+    const child = spawn(entrypoint[0], [...entrypoint.slice(1), 'serve', 'gateway'], {
+      cwd: root,
+      env: { ...env, TIFFIN_PORT: first, TIFFIN_PUBLIC_PORT: first + 1 },
+    });
+    let output = '';
+    child.stdout.on('data', (chunk) => (output += chunk));
+    try {
+      for (const starts of [1, 2, 3]) {
+        await eventually(() => expect(output.match(/"started"/g)).toHaveLength(starts));
+        if (starts < 3) await run(['touch', 'bin/tiffin.js'], root);
+      }
+    } finally {
+      child.kill();
+      await Promise.all([once(child, 'exit'), release()]);
+    }
+  });
+});
+
+describeWith(['shellcheck', 'actionlint'])('linting', () => {
+  test('the scripts and the workflow are clean', async () => {
+    const scripts = ['.ci/run', '.ci/install-tools', 'k8s/smoke.sh', 'k8s/production/users.sh'];
+    expect(await run(['shellcheck', ...scripts], CHECKOUT)).toBe('');
+    expect(await run(['actionlint', '.github/workflows/smoke.yaml'], CHECKOUT)).toBe('');
+  });
+});
