@@ -1,5 +1,6 @@
 import { command, commands, event, events } from '@tiffin/kit';
 import { z } from 'zod';
+import { consumerSteps } from './choreography.ts';
 import { amount, byOrder, consumerKey, id, orderId } from './values.ts';
 
 export const consumerCommands = commands('consumer', {
@@ -14,6 +15,7 @@ export const consumerCommands = commands('consumer', {
 });
 
 export const consumerEvents = events('consumer', {
+  ...consumerSteps,
   /** Every service removes what it holds in the consumer's own words. IDs and amounts stay. */
   ConsumerErased: event(z.object({ consumerId: id }), ({ consumerId }) => consumerKey(consumerId)),
 });

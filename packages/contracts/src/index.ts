@@ -1,3 +1,4 @@
+export * from './choreography.ts';
 export * from './consumer.ts';
 export * from './delivery.ts';
 export * from './installation.ts';

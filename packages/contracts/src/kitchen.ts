@@ -1,5 +1,6 @@
 import { command, commands, event, events, lookup } from '@tiffin/kit';
 import { z } from 'zod';
+import { kitchenSteps } from './choreography.ts';
 import { byOrder, id, instant, line, orderId, price, storeKey } from './values.ts';
 
 export const menuItem = z.object({ id, name: z.string(), price });
@@ -62,6 +63,7 @@ const byStore = (data: { storeId: string }): string => storeKey(data.storeId);
 const ticket = z.object({ orderId, storeId: id, version: z.int(), state: ticketState });
 
 export const kitchenEvents = events('kitchen', {
+  ...kitchenSteps,
   StoreChanged: event(
     z.object({ storeId: id, version: z.int(), name: z.string(), deliveryFee: price, open: z.boolean() }),
     byStore,

@@ -1,5 +1,6 @@
 import { command, commands, event, events, lookup } from '@tiffin/kit';
 import { z } from 'zod';
+import { orderSteps } from './choreography.ts';
 import { amount, basisPoints, byOrder, id, instant, line, orderId } from './values.ts';
 
 export const orderState = z.enum([
@@ -66,7 +67,8 @@ export type OrderFacts = z.infer<typeof orderFacts>;
 
 const changed = event(orderFacts, byOrder);
 
-export const orderEvents = events('order', {
+/** The events that carry the whole order. */
+export const orderChanges = {
   OrderPlaced: changed,
   OrderApproved: changed,
   OrderRejected: changed,
@@ -83,7 +85,9 @@ export const orderEvents = events('order', {
   RefundDenied: changed,
   RefundSucceeded: changed,
   RefundFailed: changed,
-});
+};
+
+export const orderEvents = events('order', { ...orderChanges, ...orderSteps });
 
 export const MAX_ORDERS_PER_LOOKUP = 1000;
 

@@ -1,5 +1,6 @@
 import { command, commands, event, events, lookup } from '@tiffin/kit';
 import { z } from 'zod';
+import { paymentSteps } from './choreography.ts';
 import { amount, byOrder, id, instant, orderId } from './values.ts';
 
 /** An order has one authorization per revision. Checkout is revision 0; a number is never used twice. */
@@ -52,6 +53,7 @@ export const paymentState = z.enum([
 const refund = z.object({ orderId, refundId: z.guid(), amount });
 
 export const paymentEvents = events('payment', {
+  ...paymentSteps,
   /** Published whenever one of these values changes. `version` grows with each. */
   PaymentChanged: event(
     z.object({

@@ -13,14 +13,16 @@ export type { Tx } from './database/tx.ts';
 // Messages
 export { command, commands, event, events, type DataOf, type RefusalOf } from './messages/contract.ts';
 export { parkedKeys } from './messages/parked-keys.ts';
-export { ignore, subscribe, type Handler } from './messages/subscription.ts';
+export { ignore, subscribe, typesOf, type Handler } from './messages/subscription.ts';
 
 // Sagas
-export { saga, type Failure } from './sagas/definition.ts';
-export { interruptSaga, newSagaId, startSaga } from './sagas/orchestrator.ts';
+export { choreography } from './sagas/choreography.ts';
+export { saga, type Failure, type SagaDefinition } from './sagas/definition.ts';
+export { interruptSaga, newSagaId, startSaga, tellSaga } from './sagas/orchestrator.ts';
 export { LATER, reply, serve, type Answer, type CommandContext, type CommandHandler } from './sagas/participant.ts';
 export type { ReplyTo } from './sagas/reply.ts';
 export { sagasOf } from './sagas/saga-table.ts';
+export type { SagaReply } from './sagas/transition.ts';
 
 // Work in the background
 export type { Job } from './background/job.ts';

@@ -1,6 +1,6 @@
 import { defineService } from '@tiffin/kit';
 import { commands } from './commands.ts';
-import { pointsFollowOrders } from './points.ts';
+import { followOrders } from './follow-orders.ts';
 import { routes } from './routes.ts';
 
 export default defineService({
@@ -8,5 +8,5 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   routes,
   commands,
-  subscriptions: [pointsFollowOrders],
+  subscriptions: [followOrders],
 });

@@ -1,5 +1,5 @@
-import { consumerKey, orderEvents, type OrderFacts } from '@tiffin/contracts';
-import { ignore, subscribe, type Tx } from '@tiffin/kit';
+import { consumerKey } from '@tiffin/contracts';
+import type { Tx } from '@tiffin/kit';
 import { addPoints } from './consumer-table.ts';
 import { NO_POINTS, balanceChange, type OrderPoints } from './consumer.ts';
 
@@ -16,24 +16,3 @@ export async function setOrderPoints(tx: Tx, orderId: string, consumerId: string
   await tx.lock(consumerKey(consumerId));
   await addPoints(tx, consumerId, change);
 }
-
-const follow = (tx: Tx, { orderId, consumerId, pointsSpent, pointsEarned }: OrderFacts): Promise<void> =>
-  setOrderPoints(tx, orderId, consumerId, { spent: pointsSpent, earned: pointsEarned });
-
-export const pointsFollowOrders = subscribe(orderEvents, {
-  OrderRevised: follow,
-  OrderCanceled: follow,
-  OrderDelivered: follow,
-  RefundSucceeded: follow,
-  RefundFailed: follow,
-  ...ignore('the saga debits and returns points by command', 'OrderPlaced', 'OrderApproved', 'OrderRejected'),
-  // The pessimistic view: points that came back early could be spent, and then be needed again.
-  ...ignore(
-    'points move only once the outcome is final',
-    'OrderRevisionRequested',
-    'OrderCancelRequested',
-    'RefundRequested',
-    'RefundApproved',
-  ),
-  ...ignore('nothing changed', 'OrderRevisionRefused', 'OrderCancelRefused', 'RefundDenied'),
-});

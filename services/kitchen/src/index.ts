@@ -1,9 +1,9 @@
 import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
 import { storeRoutes } from './stores/routes.ts';
+import { subscriptions } from './subscriptions.ts';
 import { acceptTimeout, acceptTimer } from './tickets/change-ticket.ts';
 import { commands } from './tickets/commands.ts';
-import { followErasure } from './tickets/erasure.ts';
 import { ticketRoutes } from './tickets/routes.ts';
 import { pushTickets, ticketStream } from './tickets/ticket-stream.ts';
 
@@ -14,7 +14,7 @@ export default defineService({
   pinned: { TIFFIN_CURRENCY: currency },
   routes: [...storeRoutes, ticketStream, ...ticketRoutes],
   commands,
-  subscriptions: [followErasure],
+  subscriptions,
   timers: [acceptTimer],
   jobs: [pushTickets],
 });

@@ -14,6 +14,7 @@ create table orders (
   points bigint not null,
   total bigint not null check (total >= 0),
   placed_at timestamptz not null,
+  saga_style text not null,
   saga_id uuid,
   revision int not null default 0,
   card_action_for int,

@@ -11,7 +11,7 @@ import { CHECKOUT, run, temporaryFolder } from '../up-process.ts';
 
 const CONTROLLERS = 'deployment,replicaset,statefulset,job,disruption,serviceaccount,garbagecollector';
 
-const flags = (values) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
+const flags = (values) => Object.entries(values).map(([name, value]) => `--${name}=${String(value)}`);
 
 /** A real etcd, kube-apiserver and controller manager on loopback. They make Pods, and nothing runs them. */
 export async function startApiServer() {

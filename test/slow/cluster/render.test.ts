@@ -115,10 +115,10 @@ describeWith(['tilt', 'helm', IMAGE_NODE])('Tilt', () => {
   test("the dev image restarts its service on live update's command", async () => {
     const { root, env, entrypoint } = await buildImage('dev', { SERVICE: 'gateway' });
     expect(readdirSync(join(root, 'dist/services'))).toEqual(['gateway']);
-    const { first, release } = await reservePorts(root, 2);
+    const ports = await reservePorts(root, 2);
     const child = spawn(entrypoint[0], [...entrypoint.slice(1), 'serve', 'gateway'], {
       cwd: root,
-      env: { ...env, TIFFIN_PORT: first, TIFFIN_PUBLIC_PORT: first + 1 },
+      env: { ...env, TIFFIN_PORT: ports.first, TIFFIN_PUBLIC_PORT: ports.first + 1 },
     });
     let output = '';
     child.stdout.on('data', (chunk) => (output += chunk));
@@ -129,7 +129,7 @@ describeWith(['tilt', 'helm', IMAGE_NODE])('Tilt', () => {
       }
     } finally {
       child.kill();
-      await Promise.all([once(child, 'exit'), release()]);
+      await Promise.all([once(child, 'exit'), ports.release()]);
     }
   });
 });

@@ -23,6 +23,10 @@ export function ignore<const Type extends string>(because: string, ...types: Typ
   return Object.fromEntries(types.map((type) => [type, { because }])) as Record<Type, Ignored>;
 }
 
+/** The names of a group of messages, for a subscriber that has no use for any of them, present or future. */
+export const typesOf = <Group extends object>(group: Group): (keyof Group & string)[] =>
+  Object.keys(group) as (keyof Group & string)[];
+
 export function contractFor(topic: Topic, type: string): MessageType {
   if (!Object.hasOwn(topic, type)) throw new UnreadableMessage(`The type ${type} is unknown on ${nameOf(topic)}`);
   return topic[type] as MessageType;

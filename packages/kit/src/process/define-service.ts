@@ -22,6 +22,7 @@ import { retryParked, reviveUnreadable } from '../messages/retry-parked.ts';
 import type { Receiver } from '../messages/subscription.ts';
 import type { Metric } from '../metrics.ts';
 import type { SagaDefinition } from '../sagas/definition.ts';
+import { checkSagasInFlight } from '../sagas/deploys.ts';
 import { replyReceiver, sagaTimer, stepTimeout } from '../sagas/orchestrator.ts';
 import type { CommandServer } from '../sagas/participant.ts';
 import { oldestSagaGauge, zeroSagaCounters } from '../sagas/saga-metrics.ts';
@@ -84,8 +85,14 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
   const wake: Service['wake'] = (loop, at) => loops.get(loop)?.wake(at);
   const service: Service = { name, env, log, db, commands, sagas, wake, peers: new Peers(name, env) };
 
-  await migrateWhenReachable(service, definition.migrations, config);
-  await checkPinned(service, definition.pinned ?? {});
+  try {
+    await migrateWhenReachable(service, definition.migrations, config);
+    await checkPinned(service, definition.pinned ?? {});
+    await checkSagasInFlight(service);
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
   await reviveUnreadable(service);
   zeroSagaCounters(service);
 

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { z } from 'zod';
 import { command, commands } from '../messages/contract.ts';
-import { advance, begin, hasEnded } from './advance.ts';
+import { advance, begin } from './advance.ts';
 import { saga } from './definition.ts';
+import { hasEnded } from './transition.ts';
 
 const any = command(z.object({}), () => 'key');
 const { Do } = commands('other', { Do: any });

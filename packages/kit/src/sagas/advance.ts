@@ -1,55 +1,9 @@
-import type { CommandType } from '../messages/contract.ts';
-import type { Failure, SagaDefinition, Step } from './definition.ts';
-import type { Action } from './reply.ts';
-
-/** Steps are stored by name, so that a deploy can add one while sagas are in flight. */
-export interface SagaState {
-  readonly phase: 'running' | 'aborting' | 'undoing' | 'completed' | 'compensated';
-  /** The step whose answer the saga is waiting for. */
-  readonly step: string;
-  /** Steps that have been carried out and not yet sent their undo, oldest first. */
-  readonly done: readonly string[];
-  /** Steps whose undo has been sent and not yet answered. */
-  readonly undoing: readonly string[];
-  readonly failure?: Failure;
-  /** The pivot's result. */
-  readonly learnt?: object;
-  /** When to stop waiting, in milliseconds since 1970. */
-  readonly wakeAt?: number;
-}
-
-export type SagaInput =
-  | {
-      readonly type: 'reply';
-      readonly step: string;
-      readonly action: Action;
-      readonly refusal?: string;
-      readonly result?: unknown;
-    }
-  | { readonly type: 'timeout' }
-  | { readonly type: 'interrupt'; readonly reason: string };
-
-export interface SagaCommand {
-  readonly step: string;
-  readonly action: Action;
-  readonly command: CommandType;
-  readonly deadline?: number;
-}
-
-export interface Transition {
-  readonly state: SagaState;
-  readonly commands: readonly SagaCommand[];
-}
-
-export interface Clock {
-  readonly now: number;
-  readonly stepTimeout: number;
-}
+import { beginFollowing, follow } from './choreography.ts';
+import type { SagaDefinition, Step } from './definition.ts';
+import { hasEnded, type Clock, type SagaInput, type SagaReply, type SagaState, type Transition } from './transition.ts';
 
 /** Undos go one at a time, in reverse. One that is not answered within this time stops holding up the rest. */
 const UNDO_PATIENCE_MS = 2000;
-
-export const hasEnded = ({ phase }: SagaState): boolean => phase === 'completed' || phase === 'compensated';
 
 function stepNamed({ name, steps }: SagaDefinition, stepName: string): Step {
   const step = steps.find((candidate) => candidate.name === stepName);
@@ -102,12 +56,7 @@ function giveUp(saga: SagaDefinition, state: SagaState, reason: string, clock: C
   return { ...rest, commands: [{ step: step.name, action: 'undo', command: step.undo }, ...rest.commands] };
 }
 
-function answered(
-  saga: SagaDefinition,
-  state: SagaState,
-  reply: SagaInput & { type: 'reply' },
-  clock: Clock,
-): Transition {
+function answered(saga: SagaDefinition, state: SagaState, reply: SagaReply, clock: Clock): Transition {
   const { step, action, refusal } = reply;
   const unchanged = { state, commands: [] };
   if (refusal !== undefined && (action === 'undo' || stepNamed(saga, step).kind === 'retriable')) {
@@ -130,6 +79,7 @@ function answered(
 
 /** The first step is the caller's own transaction, so the saga starts by going on from it. */
 export function begin(saga: SagaDefinition, clock: Clock): Transition {
+  if (saga.events) return beginFollowing(saga, clock);
   return forward(saga, { phase: 'running', step: saga.steps[0]?.name ?? '', done: [], undoing: [] }, clock);
 }
 
@@ -137,6 +87,10 @@ export function begin(saga: SagaDefinition, clock: Clock): Transition {
 export function advance(saga: SagaDefinition, state: SagaState, input: SagaInput, clock: Clock): Transition {
   const unchanged = { state, commands: [] };
   if (hasEnded(state)) return unchanged;
+  // In a rolling deploy these may be a newer version's names. Throwing leaves the input for a replica that knows them.
+  stepNamed(saga, state.step);
+  if (input.type === 'reply') stepNamed(saga, input.step);
+  if (saga.events) return follow(saga, state, input, clock);
   switch (input.type) {
     case 'reply':
       return answered(saga, state, input, clock);
@@ -147,6 +101,3 @@ export function advance(saga: SagaDefinition, state: SagaState, input: SagaInput
       return state.phase === 'undoing' ? undoNext(saga, state, clock) : giveUp(saga, state, 'timeout', clock);
   }
 }
-
-/** What a saga's commands take their fields from. */
-export const commandData = (data: object, { learnt, failure }: SagaState): object => ({ ...data, ...learnt, failure });

@@ -1,4 +1,4 @@
-import type { CommandType, ResultOf } from '../messages/contract.ts';
+import type { CommandType, MessageType, ResultOf } from '../messages/contract.ts';
 
 /** Why a saga turned back: a participant's refusal, `timeout`, or the reason given to `interrupt`. */
 export interface Failure {
@@ -9,17 +9,24 @@ export interface Failure {
 export interface Step {
   readonly name: string;
   readonly kind: 'compensatable' | 'pivot' | 'retriable';
-  /** Absent on the first step, which is the transaction that starts the saga. */
+  /** Absent on the first step, which is the transaction that starts the saga, and on one that an event sets off. */
   readonly run?: CommandType;
   readonly undo?: CommandType;
   readonly abort?: CommandType;
 }
 
-/** Each command takes the fields that its contract names from `Data`, and from the pivot's result once there is one. */
-export interface SagaDefinition<Data = unknown> {
-  readonly name: string;
+export interface SagaOptions {
   readonly version: number;
+  /** Each former name of a step, with its present one. Keep it until no saga that used the former is in flight. */
+  readonly renamed?: Readonly<Record<string, string>>;
+}
+
+/** Each command takes the fields that its contract names from `Data`, and from the pivot's result once there is one. */
+export interface SagaDefinition<Data = unknown> extends SagaOptions {
+  readonly name: string;
   readonly steps: readonly Step[];
+  /** Set on a choreography: what its own service publishes. */
+  readonly events?: Readonly<Record<'begun' | 'aborting' | 'failed', MessageType>>;
   /** Never set. It ties the definition to its data's type. */
   readonly data?: Data;
 }
@@ -29,8 +36,8 @@ type Fed<Data, Refusal extends string = string> = Pick<CommandType<unknown, Refu
   readonly key: (data: Data) => string;
 };
 /** Undoing and finishing must succeed in the end, so their commands cannot have refusals. */
-type Certain<Data> = Fed<Data, never>;
-type Undo<Data> = Certain<Data & { failure: Failure }>;
+export type Certain<Data> = Fed<Data, never>;
+export type Undo<Data> = Certain<Data & { failure: Failure }>;
 
 interface Beginning<Data> {
   /** Names what the starting transaction does, and how to take it back. */
@@ -56,7 +63,7 @@ interface AfterPivot<Data, Learnt = unknown> extends SagaDefinition<Data> {
 }
 
 /** Declares a saga: compensatable steps, then one pivot, then retriable steps. Another order does not compile. */
-export function saga<Data>(name: string, { version }: { version: number }): Beginning<Data> {
+export function saga<Data>(name: string, { version, renamed }: SagaOptions): Beginning<Data> {
   function add(steps: readonly Step[], stepName: string, kind: Step['kind'], commands: object): Step[] {
     if (steps.some((step) => step.name === stepName)) throw new Error(`${name} has two steps named ${stepName}`);
     return [...steps, { name: stepName, kind, ...commands }];
@@ -64,6 +71,7 @@ export function saga<Data>(name: string, { version }: { version: number }): Begi
   const afterPivot = <Learnt>(steps: Step[]): AfterPivot<Data, Learnt> => ({
     name,
     version,
+    renamed,
     steps,
     retriable: (step, run) => afterPivot(add(steps, step, 'retriable', { run })),
   });

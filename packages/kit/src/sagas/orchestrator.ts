@@ -5,21 +5,22 @@ import { UnreadableMessage, readAs } from '../messages/envelope.ts';
 import { send } from '../messages/outbox.ts';
 import { contractFor, type Receiver } from '../messages/subscription.ts';
 import { duration, setting } from '../settings.ts';
-import {
-  advance,
-  begin,
-  commandData,
-  hasEnded,
-  type Clock,
-  type SagaCommand,
-  type SagaInput,
-  type Transition,
-} from './advance.ts';
+import { advance, begin } from './advance.ts';
 import type { SagaDefinition } from './definition.ts';
+import { currentName, currentState } from './deploys.ts';
 import { LATER } from './participant.ts';
 import { replyType } from './reply.ts';
 import { countCompensation, countEnd } from './saga-metrics.ts';
 import { loadSaga, saveSaga, type SagaRow } from './saga-table.ts';
+import {
+  hasEnded,
+  messageData,
+  type Clock,
+  type SagaCommand,
+  type SagaInput,
+  type SagaReply,
+  type Transition,
+} from './transition.ts';
 
 /** How long a saga waits for a step before its pivot, or for a pivot that can be aborted. */
 export const stepTimeout = setting({ TIFFIN_STEP_TIMEOUT: duration('2m') }, (values) => values.TIFFIN_STEP_TIMEOUT);
@@ -53,10 +54,11 @@ function keepTimer(tx: Tx, row: SagaRow): void {
 /** Sends a command or, where this service serves it, runs it now and gives the reply. */
 async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaInput | undefined> {
   const { step, action, command } = order;
-  const data = commandData(row.data, row.state);
+  const data = messageData(row.data, row.state);
   const deadline = order.deadline === undefined ? undefined : new Date(order.deadline);
   row.history.push({ step, action, sentAt: tx.now.toISOString() });
   if (action === 'undo') countCompensation(tx, row, step);
+  if (!command) return undefined;
   const { commands, name: service } = tx.service;
   if (command.topic !== commands?.topic) {
     if (command.key(data) !== row.key) throw new Error(`${command.type} must have the same key as its saga`);
@@ -70,7 +72,7 @@ async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaI
     : { type: 'reply', step, action, refusal: answer?.refuse, result: answer?.result };
 }
 
-async function carryOut(tx: Tx, row: SagaRow, { state, commands }: Transition): Promise<void> {
+async function carryOut(tx: Tx, row: SagaRow, { state, commands, event }: Transition): Promise<void> {
   row.state = state;
   if (hasEnded(state) && !row.endedAt) {
     row.endedAt = tx.now;
@@ -79,6 +81,7 @@ async function carryOut(tx: Tx, row: SagaRow, { state, commands }: Transition): 
     countEnd(tx, row);
   }
   saveSaga(tx, row);
+  if (event) tx.publish(event, messageData(row.data, state));
   const replies: SagaInput[] = [];
   for (const command of commands) {
     const answer = await dispatch(tx, row, command);
@@ -88,12 +91,23 @@ async function carryOut(tx: Tx, row: SagaRow, { state, commands }: Transition): 
   keepTimer(tx, row);
 }
 
-async function feed(tx: Tx, row: SagaRow, input: SagaInput): Promise<void> {
-  if (input.type === 'reply') {
-    const asked = row.history.findLast(({ step, action }) => step === input.step && action === input.action);
-    if (asked && !asked.answeredAt) Object.assign(asked, { answeredAt: tx.now.toISOString(), refusal: input.refusal });
-  }
-  await carryOut(tx, row, advance(definitionOf(tx, row.name), row.state, input, clock(tx)));
+function noteAnswer({ history, startedAt }: SagaRow, saga: SagaDefinition, reply: SagaReply, now: Date): void {
+  const { step, action, refusal } = reply;
+  const answer = { answeredAt: now.toISOString(), refusal };
+  const asked = history.findLast((entry) => currentName(saga, entry.step) === step && entry.action === action);
+  if (asked && !asked.answeredAt) Object.assign(asked, answer);
+  if (asked || !saga.events) return;
+  // Nobody asked for it. A check began with the saga, and a later step when the last one was done.
+  const isCheck = saga.steps.some(({ name, kind }) => name === step && kind === 'compensatable');
+  const last = isCheck ? undefined : history.findLast((entry) => entry.answeredAt);
+  history.push({ step, action, sentAt: last?.answeredAt ?? startedAt.toISOString(), ...answer });
+}
+
+async function feed(tx: Tx, row: SagaRow, given: SagaInput): Promise<void> {
+  const saga = definitionOf(tx, row.name);
+  const input = given.type === 'reply' ? { ...given, step: currentName(saga, given.step) } : given;
+  if (input.type === 'reply') noteAnswer(row, saga, input, tx.now);
+  await carryOut(tx, row, advance(saga, currentState(saga, row.state), input, clock(tx)));
 }
 
 export interface SagaStart<Data> {
@@ -124,6 +138,11 @@ export async function interruptSaga(tx: Tx, id: string, reason: string): Promise
   await feed(tx, await loadSaga(tx, id), { type: 'interrupt', reason });
 }
 
+/** Tells a choreography what a participant's event says about its step. */
+export async function tellSaga(tx: Tx, id: string, report: Omit<SagaReply, 'type'>): Promise<void> {
+  await feed(tx, await loadSaga(tx, id), { type: 'reply', ...report });
+}
+
 export function replyReceiver(service: string): Receiver {
   const Reply = replyType(service);
   return {
@@ -133,7 +152,7 @@ export function replyReceiver(service: string): Receiver {
     async apply(tx, { type, data }) {
       contractFor({ Reply }, type);
       const { sagaId, ...answer } = readAs(Reply.schema, data, type);
-      await feed(tx, await loadSaga(tx, sagaId), { type: 'reply', ...answer });
+      await tellSaga(tx, sagaId, answer);
     },
   };
 }

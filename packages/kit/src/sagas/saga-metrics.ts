@@ -20,11 +20,12 @@ export function countCompensation(tx: Tx, { name, state }: SagaRow, step: string
 
 /** A series that first appears at 1 shows no increase, so each that a definition can give starts at zero. */
 export function zeroSagaCounters(service: Service): void {
-  for (const { name: saga, steps } of service.sagas) {
+  for (const { name: saga, steps, events } of service.sagas) {
     for (const outcome of ['completed', 'compensated']) ended(service, { saga, outcome }, 0);
-    steps.forEach(({ name: step, undo }, index) => {
+    steps.forEach(({ name: step, kind, undo }, index) => {
       const reasons = ['timeout', ...steps.slice(index + 1).flatMap(({ run }) => run?.refusals ?? [])];
-      if (undo) for (const reason of reasons) undone(service, { saga, step, reason }, 0);
+      if (undo || (events && kind === 'compensatable'))
+        for (const reason of reasons) undone(service, { saga, step, reason }, 0);
     });
   }
 }

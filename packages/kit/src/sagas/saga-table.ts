@@ -1,8 +1,8 @@
 import { gathered, type BatchPart } from '../database/batch.ts';
 import { json, sql, type Queries } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
-import type { SagaState } from './advance.ts';
 import type { Action } from './reply.ts';
+import type { SagaState } from './transition.ts';
 
 export interface HistoryEntry {
   readonly step: string;

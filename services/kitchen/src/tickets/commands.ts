@@ -1,30 +1,16 @@
 import { kitchenCommands } from '@tiffin/contracts';
 import { serve } from '@tiffin/kit';
 import { findOffer } from '../stores/store-table.ts';
-import { whyNotOnOffer, whyNotRevised } from '../stores/store.ts';
-import { acceptTimeout, changeTicket } from './change-ticket.ts';
-import { noteToKeep } from './erasure.ts';
-import { insertTicket, loadTicket } from './ticket-table.ts';
-import { cancel, lock, newTicket, offer, revise, unlock, withdraw } from './ticket.ts';
+import { whyNotRevised } from '../stores/store.ts';
+import { changeTicket } from './change-ticket.ts';
+import { confirmTicket, createTicket, rejectTicket } from './create-ticket.ts';
+import { loadTicket } from './ticket-table.ts';
+import { cancel, lock, revise, unlock } from './ticket.ts';
 
 export const commands = serve(kitchenCommands, {
-  async CreateTicket(tx, order) {
-    const { storeId, lines, deliveryFee } = order;
-    const itemIds = lines.map((line) => line.itemId);
-    const refuse = whyNotOnOffer(await findOffer(tx, storeId, itemIds), lines, deliveryFee);
-    if (refuse) return { refuse };
-    await insertTicket(tx, newTicket({ ...order, note: await noteToKeep(tx, order.consumerId, order.note) }));
-  },
-
-  async ConfirmTicket(tx, { orderId }) {
-    const acceptBy = new Date(tx.now.getTime() + acceptTimeout(tx));
-    await changeTicket(tx, offer(await loadTicket(tx, orderId), acceptBy));
-  },
-
-  async RejectTicket(tx, order) {
-    await insertTicket(tx, newTicket(order));
-    await changeTicket(tx, withdraw(await loadTicket(tx, order.orderId)));
-  },
+  CreateTicket: createTicket,
+  ConfirmTicket: confirmTicket,
+  RejectTicket: rejectTicket,
 
   async LockTicket(tx, { orderId, revision, lines }) {
     const ticket = await loadTicket(tx, orderId);

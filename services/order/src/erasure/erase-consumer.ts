@@ -1,6 +1,7 @@
-import { consumerEvents, consumerKey } from '@tiffin/contracts';
+import { consumerEvents, consumerKey, consumerSteps } from '@tiffin/contracts';
 import { subscribe, timer, type Timer, type Tx } from '@tiffin/kit';
 import { cancelUnlessTooLate } from '../orders/subscriptions.ts';
+import { hearSteps } from '../sagas/hear-steps.ts';
 
 const openOrders = (tx: Tx, consumerId: string): Promise<{ id: string }[]> => tx.all`
   select id from orders
@@ -32,7 +33,8 @@ const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
 
 export const erasureTimers = [eraseTimer];
 
-export const followErasure = subscribe(consumerEvents, {
+export const followConsumers = subscribe(consumerEvents, {
+  ...hearSteps(consumerSteps),
   async ConsumerErased(tx, { consumerId }) {
     await tx.run`insert into erased_consumers (id) values (${consumerId}) on conflict do nothing`;
     eraseTimer.set(tx, consumerKey(consumerId), tx.now, consumerId);

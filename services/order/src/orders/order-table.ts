@@ -1,4 +1,5 @@
 import { json, type Queries, type Tx } from '@tiffin/kit';
+import type { SagaStyle } from '../sagas/saga-style.ts';
 import type { Order } from './order.ts';
 
 /** What people wrote. It stays out of the rules and of events, and goes when the consumer is erased. */
@@ -9,7 +10,7 @@ export interface OwnWords {
   readonly remarks: Readonly<Record<string, string | null>>;
 }
 
-export type OrderRow = Order & OwnWords;
+export type OrderRow = Order & OwnWords & { readonly sagaStyle: SagaStyle };
 
 export const findOrder = (db: Queries, id: string): Promise<OrderRow | undefined> =>
   db.first`select * from orders where id = ${id}`;
@@ -35,13 +36,13 @@ export const versionsOf = (db: Queries, ids: readonly string[]): Promise<{ order
 export const insertOrder = (
   tx: Tx,
   order: Order,
-  { address, note }: Omit<OwnWords, 'remarks'>,
+  { address, note, sagaStyle }: Pick<OrderRow, 'address' | 'note' | 'sagaStyle'>,
 ): Promise<void> => tx.one`
   insert into orders (id, version, state, saga_id, consumer_id, store_id, lines, coupon,
-                      subtotal, delivery_fee, discount, points, total, placed_at, address, note)
+                      subtotal, delivery_fee, discount, points, total, placed_at, saga_style, address, note)
   select ${order.id}, ${order.version}, ${order.state}, ${order.sagaId}, ${order.consumerId}, ${order.storeId},
          ${json(order.lines)}, ${order.coupon}, ${order.subtotal}, ${order.deliveryFee}, ${order.discount},
-         ${order.points}, ${order.total}, ${order.placedAt},
+         ${order.points}, ${order.total}, ${order.placedAt}, ${sagaStyle},
          case when not erased then ${address} end, case when not erased then ${note} end
   from (select exists (select from erased_consumers where id = ${order.consumerId}) as erased) as consumer`;
 

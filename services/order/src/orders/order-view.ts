@@ -1,6 +1,7 @@
 import { amount, line, orderState, refund } from '@tiffin/contracts';
 import { z } from 'zod';
 import { refunded } from '../refunds/refund.ts';
+import { sagaStyle } from '../sagas/saga-style.ts';
 import type { OrderRow } from './order-table.ts';
 import { STAGES, shownState, stageOf } from './order.ts';
 
@@ -28,6 +29,7 @@ export const orderView = z.object({
   address: z.string().nullable(),
   note: z.string().nullable(),
   placedAt: z.date(),
+  sagaStyle,
   cardAction: z
     .object({ paymentIntentId: z.string(), clientSecret: z.string() })
     .nullish()

@@ -1,4 +1,4 @@
-import type { Canceler, Line, OrderState, Refund, orderEvents } from '@tiffin/contracts';
+import type { Canceler, Line, OrderState, Refund, orderChanges } from '@tiffin/contracts';
 import type { CouponTerms } from '../coupons/coupon-table.ts';
 import type { Amounts } from './pricing.ts';
 
@@ -40,7 +40,7 @@ export interface Order extends Amounts {
 /** What a rule decided: the order as it now is, and the event that says so. */
 export interface Change {
   readonly order: Order;
-  readonly event?: keyof typeof orderEvents;
+  readonly event?: keyof typeof orderChanges;
   readonly refundId?: string;
   readonly refuse?: undefined;
 }

@@ -4,7 +4,9 @@ import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { couponKey, findCoupon, useCoupon, type CouponTerms } from '../coupons/coupon-table.ts';
 import { withOffer, type OfferReader } from '../menus/with-offer.ts';
+import { createOrderByEvents } from '../sagas/create-order-by-events.ts';
 import { createOrder } from '../sagas/create-order.ts';
+import { styleOfNewOrders } from '../sagas/saga-style.ts';
 import { limitedStockKeys, reserveStock } from '../stock/stock-table.ts';
 import { checkLines } from './check-lines.ts';
 import { factsOf } from './order-facts.ts';
@@ -77,15 +79,16 @@ async function place(
   }
   if (!paymentMethod && amounts.total > 0) throw invalidField('paymentMethod', 'is required unless the total is 0');
 
-  const sagaId = newSagaId();
+  const sagaStyle = styleOfNewOrders(tx);
+  const [saga, sagaId] = sagaStyle === 'choreography' ? [createOrderByEvents, orderId] : [createOrder, newSagaId()];
   const order = newOrder({ ...amounts, id: orderId, sagaId, consumerId, storeId, lines, coupon, placedAt: tx.now });
   await reserveStock(tx, order, lines);
-  await insertOrder(tx, order, { address, note });
+  await insertOrder(tx, order, { address, note, sagaStyle });
   tx.publish(orderEvents.OrderPlaced, factsOf(order));
 
   const { deliveryFee, points, total } = amounts;
   const data = { orderId, consumerId, storeId, lines, note, deliveryFee, points, total, paymentMethod, revision: 0 };
-  await startSaga(tx, createOrder, { id: sagaId, key: orderId, data });
+  await startSaga(tx, saga, { id: sagaId, key: orderId, data });
   return orderId;
 }
 

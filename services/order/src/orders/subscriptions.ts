@@ -1,7 +1,8 @@
-import { deliveryEvents, kitchenEvents, paymentEvents } from '@tiffin/contracts';
+import { deliveryEvents, kitchenEvents, kitchenSteps, paymentEvents, paymentSteps } from '@tiffin/contracts';
 import { ignore, subscribe, type Handler, type Tx } from '@tiffin/kit';
 import { copyMenu, copyStore } from '../menus/menu-copy.ts';
 import { settleRefund } from '../refunds/refund.ts';
+import { hearSteps } from '../sagas/hear-steps.ts';
 import { changeOrder } from './change-order.ts';
 import { loadOrder } from './order-table.ts';
 import { noteProgress, type CancelRequest, type Decision, type Order, type Progress } from './order.ts';
@@ -23,6 +24,7 @@ const reached =
 
 export const subscriptions = [
   subscribe(kitchenEvents, {
+    ...hearSteps(kitchenSteps),
     StoreChanged: copyStore,
     MenuChanged: copyMenu,
     TicketAccepted: reached('accepted'),
@@ -40,6 +42,7 @@ export const subscriptions = [
     ...ignore("the customer's stage does not change", 'DeliveryWaiting', 'RiderAssigned', 'DeliveryCanceled'),
   }),
   subscribe(paymentEvents, {
+    ...hearSteps(paymentSteps),
     CardActionRequired: (tx, { orderId, revision }) =>
       update(tx, orderId, (order) => ({ order: { ...order, cardActionFor: revision } })),
     CardRefunded: (tx, { orderId, refundId }) =>

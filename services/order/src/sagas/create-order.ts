@@ -7,7 +7,7 @@ import {
 } from '@tiffin/contracts';
 import { saga } from '@tiffin/kit';
 
-interface NewOrder {
+export interface NewOrder {
   readonly orderId: string;
   readonly consumerId: string;
   readonly storeId: string;

@@ -1,36 +1,38 @@
-import { kitchenEvents, orderEvents } from '@tiffin/contracts';
-import { ignore, subscribe } from '@tiffin/kit';
+import { consumerEvents, kitchenEvents, orderChanges, orderEvents } from '@tiffin/contracts';
+import { ignore, subscribe, typesOf } from '@tiffin/kit';
+import { ABORT_CHECKOUT } from '../rules/checkout.ts';
+import { noteCheckout } from './note-checkout.ts';
 import { updatePayment } from './update-payment.ts';
 
 export const subscriptions = [
   subscribe(kitchenEvents, {
+    TicketCreated: (tx, { orderId }) => noteCheckout(tx, orderId, { ticketCreated: true }),
     TicketAccepted: (tx, { orderId }) => updatePayment(tx, orderId, { type: 'capture' }),
+    ...ignore('without a ticket the card is never asked', 'TicketRefused'),
     ...ignore(
       'only acceptance moves money',
       'StoreChanged',
       'MenuChanged',
+      'TicketConfirmed',
+      'TicketRejected',
       'TicketOffered',
       'TicketStarted',
       'TicketReady',
       'TicketCanceled',
     ),
   }),
+  subscribe(consumerEvents, {
+    ConsumerVerified: (tx, { orderId }) => noteCheckout(tx, orderId, { consumerVerified: true }),
+    ...ignore('without the check the card is never asked', 'ConsumerRefused', 'PointsReturned'),
+    ...ignore("payment keeps none of a consumer's words", 'ConsumerErased'),
+  }),
   subscribe(orderEvents, {
+    ...ignore('the sagas send commands for what moves money', ...typesOf(orderChanges)),
+    ...ignore('it follows only when the card holds nothing', 'OrderCreationFailed'),
+    OrderCreated: (tx, { orderId, consumerId, total, paymentMethod, deadline }) =>
+      noteCheckout(tx, orderId, { order: { consumerId, total, paymentMethod, deadline } }),
+    OrderAbortRequested: (tx, { orderId }) => updatePayment(tx, orderId, ABORT_CHECKOUT),
     RefundApproved: (tx, { orderId, refundId, amount }) =>
       updatePayment(tx, orderId, { type: 'refund', refundId, amount }),
-    ...ignore(
-      'the sagas send commands for these',
-      'OrderPlaced',
-      'OrderApproved',
-      'OrderRejected',
-      'OrderRevisionRequested',
-      'OrderRevised',
-      'OrderRevisionRefused',
-      'OrderCancelRequested',
-      'OrderCanceled',
-      'OrderCancelRefused',
-    ),
-    ...ignore('no money moves on the card', 'OrderDelivered', 'RefundRequested', 'RefundDenied'),
-    ...ignore('these follow from our own events', 'RefundSucceeded', 'RefundFailed'),
   }),
 ];

@@ -1,6 +1,8 @@
 import { paymentEvents } from '@tiffin/contracts';
 import { type OutsideCall, outsideCall, reply, type Timer, timer, type Tx } from '@tiffin/kit';
+import type { Reply } from '../rules/answer.ts';
 import { type Call, type CallResult, idempotencyKeyOf } from '../rules/call.ts';
+import { answerByEvent } from '../rules/checkout.ts';
 import { decide } from '../rules/decide.ts';
 import { newPayment } from '../rules/payment.ts';
 import type { Input } from '../rules/record.ts';
@@ -8,13 +10,19 @@ import { reportFailures } from './failures.ts';
 import { makeCall } from './make-call.ts';
 import { findPayment, savePayment } from './payment-table.ts';
 
+function answer(tx: Tx, orderId: string, { to, refusal }: Reply): void {
+  if (!('byEvent' in to)) return reply(tx, to, refusal);
+  const type = answerByEvent(to.byEvent, refusal);
+  if (type) tx.publish<unknown>(paymentEvents[type], { orderId, reason: refusal });
+}
+
 /** Gives the input to the rules, and stores all that they decide. The transaction must hold the order's key. */
 export async function updatePayment(tx: Tx, orderId: string, input: Input): Promise<void> {
   const before = (await findPayment(tx, orderId)) ?? newPayment(orderId);
   const { payment, replies, events, call, recheckAt } = decide(before, input, tx.now.getTime());
   await savePayment(tx, payment);
   for (const { type, data } of events) tx.publish<unknown>(paymentEvents[type], data);
-  for (const { to, refusal } of replies) reply(tx, to, refusal);
+  for (const it of replies) answer(tx, orderId, it);
   if (call) processorCall.request(tx, orderId, call, idempotencyKeyOf(call));
   if (recheckAt !== undefined) recheckTimer.set(tx, orderId, new Date(recheckAt));
   reportFailures(tx, before, payment);

@@ -1,9 +1,8 @@
-import type { ReplyTo } from '@tiffin/kit';
 import type { AuthorizationRefusal } from './authorization.ts';
-import { authorizationOf, isCleared, type Payment, type Waiter } from './payment.ts';
+import { authorizationOf, isCleared, type Asker, type Payment, type Waiter } from './payment.ts';
 
 export interface Reply {
-  readonly to: ReplyTo;
+  readonly to: Asker;
   readonly refusal?: AuthorizationRefusal | 'already_answered';
 }
 

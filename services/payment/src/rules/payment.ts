@@ -3,8 +3,11 @@ import { type Authorization, isUndecided, mayHold } from './authorization.ts';
 import type { Call } from './call.ts';
 import { drawsOnCapture, type Refund, sumOf } from './refund.ts';
 
+/** An orchestrator, or for a choreographed order whoever listens. */
+export type Asker = ReplyTo | { readonly byEvent: 'authorize' | 'abort' };
+
 /** A command that has not been answered yet. */
-export type Waiter = { readonly replyTo: ReplyTo } & (
+export type Waiter = { readonly replyTo: Asker } & (
   { readonly type: 'authorize' | 'abort' | 'adopt'; readonly revision: number } | { readonly type: 'release' }
 );
 

@@ -1,8 +1,7 @@
-import type { ReplyTo } from '@tiffin/kit';
 import type { Hint } from '../processor/card-processor.ts';
 import { type Authorization, isWaitingOnCardholderOrBank } from './authorization.ts';
 import type { CallResult } from './call.ts';
-import { authorizationOf, type Payment } from './payment.ts';
+import { authorizationOf, type Asker, type Payment } from './payment.ts';
 
 interface Authorize {
   type: 'authorize';
@@ -12,13 +11,13 @@ interface Authorize {
   paymentMethod?: string;
   /** In epoch milliseconds. */
   deadline?: number;
-  replyTo: ReplyTo;
+  replyTo: Asker;
 }
 
 export type Input =
   | Authorize
-  | { type: 'abort' | 'adopt'; revision: number; replyTo: ReplyTo }
-  | { type: 'release'; replyTo: ReplyTo }
+  | { type: 'abort' | 'adopt'; revision: number; replyTo: Asker }
+  | { type: 'release'; replyTo: Asker }
   /** An operator wants a release's failed refund sent again. */
   | { type: 'retryRelease' }
   | { type: 'capture' }

@@ -1,5 +1,13 @@
-import { deliveryEvents, orderEvents, orderFacts, paymentEvents, type OrderFacts } from '@tiffin/contracts';
-import { ignore, subscribe, type Handler, type Tx } from '@tiffin/kit';
+import {
+  deliveryEvents,
+  orderEvents,
+  orderFacts,
+  orderSteps,
+  paymentEvents,
+  paymentSteps,
+  type OrderFacts,
+} from '@tiffin/contracts';
+import { ignore, subscribe, typesOf, type Handler, type Tx } from '@tiffin/kit';
 import { withOrder, type Facts } from '../rules/facts.ts';
 import { updateSettlement } from './update-settlement.ts';
 
@@ -10,7 +18,7 @@ const record = (tx: Tx, orderId: string, news: Facts): Promise<void> =>
   updateSettlement(tx, orderId, (facts) => ({ ...facts, ...news }));
 
 export const subscriptions = [
-  // None may be ignored: a run pays an order only once its latest version is here.
+  // No change may be ignored: a run pays an order only once its latest version is here.
   subscribe(orderEvents, {
     OrderPlaced: recordOrder,
     OrderApproved: recordOrder,
@@ -27,11 +35,13 @@ export const subscriptions = [
     RefundDenied: recordOrder,
     RefundSucceeded: recordOrder,
     RefundFailed: recordOrder,
+    ...ignore('these do not change the order', ...typesOf(orderSteps)),
   }),
   subscribe(paymentEvents, {
     PaymentCaptured: (tx, { orderId }) => record(tx, orderId, { captured: true }),
     CaptureFailed: (tx, { orderId }) => record(tx, orderId, { captureFailed: true }),
     ...ignore('only the capture decides whether there is money to share', 'PaymentChanged', 'CardActionRequired'),
+    ...ignore('a hold is no money yet', ...typesOf(paymentSteps)),
     ...ignore("the order's own events follow, and name the fault", 'CardRefunded', 'CardRefundFailed'),
   }),
   subscribe(deliveryEvents, {

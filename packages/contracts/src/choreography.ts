@@ -1,0 +1,41 @@
+// The events of the Create Order saga by choreography. An orchestrated order has none of them.
+import { event } from '@tiffin/kit';
+import { z } from 'zod';
+import { amount, byOrder, id, instant, line, orderId, price } from './values.ts';
+
+const done = event(z.object({ orderId }), byOrder);
+const refused = event(z.object({ orderId, reason: z.string() }), byOrder);
+
+export const orderSteps = {
+  /** Consumer, kitchen and payment each start on their step. Past the deadline they do nothing. */
+  OrderCreated: event(
+    z.object({
+      orderId,
+      consumerId: id,
+      storeId: id,
+      lines: z.array(line),
+      note: z.string().nullable(),
+      deliveryFee: price,
+      points: amount,
+      total: amount,
+      paymentMethod: z.string().optional(),
+      deadline: instant,
+    }),
+    byOrder,
+  ),
+  /** The deadline has passed, or a cancel is waiting. Payment decides whether it is too late to turn back. */
+  OrderAbortRequested: done,
+  /** The card holds nothing and never will, so consumer and kitchen undo their steps. */
+  OrderCreationFailed: event(z.object({ orderId, consumerId: id, storeId: id }), byOrder),
+};
+
+export const consumerSteps = { ConsumerVerified: done, ConsumerRefused: refused, PointsReturned: done };
+
+export const kitchenSteps = {
+  TicketCreated: done,
+  TicketRefused: refused,
+  TicketConfirmed: done,
+  TicketRejected: done,
+};
+
+export const paymentSteps = { CardAuthorized: done, CardDeclined: refused, AuthorizationAborted: done };

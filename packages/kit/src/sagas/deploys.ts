@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { MessageType } from '../messages/contract.ts';
+import type { Service } from '../service.ts';
+import { StartRefused } from '../settings.ts';
+import type { SagaDefinition } from './definition.ts';
+import type { SagaRow } from './saga-table.ts';
+import { messageData, type SagaState } from './transition.ts';
+
+export const currentName = ({ renamed }: SagaDefinition, step: string): string =>
+  renamed && Object.hasOwn(renamed, step) ? (renamed[step] as string) : step;
+
+/** A state that an earlier version stored, in this version's names. */
+export function currentState(saga: SagaDefinition, state: SagaState): SagaState {
+  if (!saga.renamed) return state;
+  const rename = (step: string): string => currentName(saga, step);
+  return { ...state, step: rename(state.step), done: state.done.map(rename), undoing: state.undoing.map(rename) };
+}
+
+/** The messages that the saga may yet have to send. */
+function stillToSend({ steps, events }: SagaDefinition, state: SagaState): (MessageType | undefined)[] {
+  const at = steps.findIndex(({ name }) => name === state.step);
+  const undos = steps.filter(({ name }) => state.done.includes(name)).map(({ undo }) => undo);
+  if (state.phase === 'undoing') return undos;
+  const runs = steps.slice(at + 1).map(({ run }) => run);
+  if (steps[at]?.kind === 'retriable') return runs;
+  return [...runs, ...undos, ...steps.slice(at).flatMap((it) => [it.undo, it.abort]), events?.aborting, events?.failed];
+}
+
+function missingData(saga: SagaDefinition, state: SagaState, data: object): string | undefined {
+  const result = saga.steps.find(({ kind }) => kind === 'pivot')?.run?.result;
+  const toLearn = !state.learnt && result instanceof z.ZodObject ? Object.keys(result.shape) : [];
+  const known = messageData(data, { failure: { step: state.step, reason: 'timeout' }, ...state });
+  for (const message of stillToSend(saga, state)) {
+    const fields = message?.schema.safeParse(known).error?.issues.map(({ path }) => String(path[0]));
+    const field = fields?.find((name) => !toLearn.includes(name));
+    if (field) return `${message?.type} needs ${field}, which its data lacks or has in another form`;
+  }
+  return undefined;
+}
+
+/** Why this definition could not take a stored saga to its end, if it could not. */
+export function whyNotContinued(
+  saga: SagaDefinition | undefined,
+  row: Pick<SagaRow, 'state' | 'data'>,
+): string | undefined {
+  if (!saga) return 'the service no longer lists that saga';
+  const state = currentState(saga, row.state);
+  const stepNamed = new Map(saga.steps.map((step) => [step.name, step]));
+  const gone = [state.step, ...state.done, ...state.undoing].find((name) => !stepNamed.has(name));
+  if (gone) return `the step ${gone} is gone: keep it, or give its new name under \`renamed\``;
+
+  if (state.phase !== 'undoing') {
+    const index = (name: string): number => saga.steps.findIndex((step) => step.name === name);
+    const moved = state.done.find((name) => index(name) >= index(state.step));
+    if (moved) return `${moved} is done, and now comes after ${state.step}`;
+    const kind = stepNamed.get(state.step)?.kind;
+    const couldTurnBack = state.wakeAt !== undefined || state.phase === 'aborting';
+    if (kind === (couldTurnBack ? 'retriable' : 'compensatable')) return `${state.step} has moved across the pivot`;
+  }
+  return missingData(saga, state, row.data);
+}
+
+const NAMED = 10;
+
+/** Refuses the start if a saga in flight could not go on under this version's definitions. */
+export async function checkSagasInFlight({ db, name, sagas }: Service): Promise<void> {
+  const stuck: string[] = [];
+  for (let after: string | undefined = ''; after !== undefined;) {
+    const rows: SagaRow[] = await db.all`
+      select * from kit.sagas where ended_at is null and id::text > ${after} order by id::text limit 5000`;
+    for (const row of rows) {
+      const why = whyNotContinued(
+        sagas.find((saga) => saga.name === row.name),
+        row,
+      );
+      if (why) stuck.push(`  ${row.name} version ${row.version}, ${row.id}, of ${row.key}: ${why}`);
+    }
+    after = rows.at(-1)?.id;
+  }
+  if (stuck.length === 0) return;
+  const more = stuck.length > NAMED ? [`  and ${stuck.length - NAMED} more`] : [];
+  const heading = `This version of ${name} cannot continue these sagas. Let the previous version finish them:`;
+  throw new StartRefused([heading, ...stuck.slice(0, NAMED), ...more].join('\n'));
+}

@@ -1,0 +1,57 @@
+import type { CommandType, MessageType } from '../messages/contract.ts';
+import type { Failure } from './definition.ts';
+import type { Action } from './reply.ts';
+
+/** Steps are stored by name, so that a deploy can add one while sagas are in flight. */
+export interface SagaState {
+  readonly phase: 'running' | 'aborting' | 'undoing' | 'completed' | 'compensated';
+  /** The step whose answer the saga is waiting for. */
+  readonly step: string;
+  /** Steps that have been carried out and not yet sent their undo, oldest first. */
+  readonly done: readonly string[];
+  /** Steps whose undo has been sent and not yet answered. */
+  readonly undoing: readonly string[];
+  readonly failure?: Failure;
+  /** The pivot's result. */
+  readonly learnt?: object;
+  /** When to stop waiting, in milliseconds since 1970. */
+  readonly wakeAt?: number;
+}
+
+export interface SagaReply {
+  readonly type: 'reply';
+  readonly step: string;
+  readonly action: Action;
+  readonly refusal?: string;
+  readonly result?: unknown;
+}
+
+export type SagaInput =
+  SagaReply | { readonly type: 'timeout' } | { readonly type: 'interrupt'; readonly reason: string };
+
+export interface SagaCommand {
+  readonly step: string;
+  readonly action: Action;
+  /** Absent where the participant acts on an event. */
+  readonly command?: CommandType;
+  readonly deadline?: number;
+}
+
+export interface Transition {
+  readonly state: SagaState;
+  readonly commands: readonly SagaCommand[];
+  /** What a choreography publishes. */
+  readonly event?: MessageType;
+}
+
+export interface Clock {
+  readonly now: number;
+  readonly stepTimeout: number;
+}
+
+export const hasEnded = ({ phase }: SagaState): boolean => phase === 'completed' || phase === 'compensated';
+
+/** What a saga's messages take their fields from. */
+export function messageData(data: object, { learnt, failure, wakeAt }: SagaState): object {
+  return { ...(wakeAt !== undefined && { deadline: new Date(wakeAt).toISOString() }), ...data, ...learnt, failure };
+}

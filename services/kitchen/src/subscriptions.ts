@@ -1,0 +1,48 @@
+import {
+  consumerEvents,
+  consumerSteps,
+  kitchenEvents,
+  orderChanges,
+  orderEvents,
+  paymentEvents,
+} from '@tiffin/contracts';
+import { ignore, subscribe, typesOf } from '@tiffin/kit';
+import { confirmTicket, createTicket, rejectTicket } from './tickets/create-ticket.ts';
+import { eraseNotes } from './tickets/erasure.ts';
+
+export const subscriptions = [
+  subscribe(orderEvents, {
+    async OrderCreated(tx, order) {
+      if (new Date(order.deadline) <= tx.now) return;
+      const refusal = await createTicket(tx, order);
+      if (refusal) tx.publish(kitchenEvents.TicketRefused, { ...order, reason: refusal.refuse });
+      else tx.publish(kitchenEvents.TicketCreated, order);
+    },
+    async OrderCreationFailed(tx, order) {
+      await rejectTicket(tx, order);
+      tx.publish(kitchenEvents.TicketRejected, order);
+    },
+    ...ignore('payment decides that', 'OrderAbortRequested'),
+    ...ignore('a ticket changes only through the sagas', ...typesOf(orderChanges)),
+  }),
+  subscribe(paymentEvents, {
+    async CardAuthorized(tx, order) {
+      await confirmTicket(tx, order);
+      tx.publish(kitchenEvents.TicketConfirmed, order);
+    },
+    ...ignore('OrderCreationFailed follows', 'CardDeclined', 'AuthorizationAborted'),
+    ...ignore(
+      'the store cooks whatever becomes of the money',
+      'PaymentChanged',
+      'CardActionRequired',
+      'PaymentCaptured',
+      'CaptureFailed',
+      'CardRefunded',
+      'CardRefundFailed',
+    ),
+  }),
+  subscribe(consumerEvents, {
+    ConsumerErased: eraseNotes,
+    ...ignore('payment waits for the consumer', ...typesOf(consumerSteps)),
+  }),
+];

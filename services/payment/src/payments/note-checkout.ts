@@ -1,0 +1,13 @@
+import { json, type Tx } from '@tiffin/kit';
+import { authorizationFor, type Checkout } from '../rules/checkout.ts';
+import { updatePayment } from './update-payment.ts';
+
+export async function noteCheckout(tx: Tx, orderId: string, news: Checkout): Promise<void> {
+  const { heard } = await tx.one<{ heard: Checkout }>`
+    insert into checkouts (order_id, heard) values (${orderId}, ${json(news)})
+    on conflict (order_id) do update set heard = checkouts.heard || excluded.heard returning heard`;
+  const authorize = authorizationFor(heard);
+  if (!authorize) return;
+  await tx.one`delete from checkouts where order_id = ${orderId}`;
+  await updatePayment(tx, orderId, authorize);
+}

@@ -1,0 +1,26 @@
+import type { Input } from './record.ts';
+
+/** What has been heard of a choreographed order. The three facts come from three services, in any order. */
+export interface Checkout {
+  readonly order?: { consumerId: string; total: number; paymentMethod?: string; deadline: string };
+  readonly consumerVerified?: true;
+  readonly ticketCreated?: true;
+}
+
+/** The card is authorized once all three are known. */
+export function authorizationFor({ order, consumerVerified, ticketCreated }: Checkout): Input | undefined {
+  if (!order || !consumerVerified || !ticketCreated) return undefined;
+  const deadline = Date.parse(order.deadline);
+  return { type: 'authorize', ...order, revision: 0, deadline, replyTo: { byEvent: 'authorize' } };
+}
+
+export const ABORT_CHECKOUT: Input = { type: 'abort', revision: 0, replyTo: { byEvent: 'abort' } };
+
+/** A refused abort needs no event: the authorization's own answer is on its way. */
+export function answerByEvent(
+  asked: 'authorize' | 'abort',
+  refusal: string | undefined,
+): 'CardAuthorized' | 'CardDeclined' | 'AuthorizationAborted' | undefined {
+  if (asked === 'authorize') return refusal ? 'CardDeclined' : 'CardAuthorized';
+  return refusal ? undefined : 'AuthorizationAborted';
+}
