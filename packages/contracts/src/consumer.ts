@@ -1,6 +1,7 @@
 import { command, commands, event, events } from '@tiffin/kit';
 import { z } from 'zod';
 import { consumerSteps } from './choreography.ts';
+import { consumerCreditSteps } from './credits.ts';
 import { amount, byOrder, consumerKey, id, orderId } from './values.ts';
 
 export const consumerCommands = commands('consumer', {
@@ -12,6 +13,7 @@ export const consumerCommands = commands('consumer', {
   ]),
   /** Undoes `VerifyConsumer`, even if that arrives later. */
   ReturnPoints: command(z.object({ orderId, consumerId: id }), byOrder),
+  ...consumerCreditSteps,
 });
 
 export const consumerEvents = events('consumer', {

@@ -1,5 +1,6 @@
 export * from './choreography.ts';
 export * from './consumer.ts';
+export * from './credits.ts';
 export * from './delivery.ts';
 export * from './installation.ts';
 export * from './kitchen.ts';

@@ -18,11 +18,20 @@ export { ignore, subscribe, typesOf, type Handler } from './messages/subscriptio
 // Sagas
 export { choreography } from './sagas/choreography.ts';
 export { saga, type Failure, type SagaDefinition } from './sagas/definition.ts';
+export { sagaDiagram } from './sagas/diagram.ts';
 export { interruptSaga, newSagaId, startSaga, tellSaga } from './sagas/orchestrator.ts';
 export { LATER, reply, serve, type Answer, type CommandContext, type CommandHandler } from './sagas/participant.ts';
 export type { ReplyTo } from './sagas/reply.ts';
 export { sagasOf } from './sagas/saga-table.ts';
 export type { SagaReply } from './sagas/transition.ts';
+
+// Checking sagas
+export { describeExploration, explore } from './explorer/explore.ts';
+export type { Model, Move, Participant } from './explorer/model.ts';
+
+// Two-phase commit
+export { branch } from './two-phase/branch.ts';
+export { canPrepare, type Decision } from './two-phase/prepared-transactions.ts';
 
 // Work in the background
 export type { Job } from './background/job.ts';

@@ -1,5 +1,10 @@
 import { consumerCommands } from '@tiffin/contracts';
 import { serve } from '@tiffin/kit';
+import { creditHandlers } from './receive-credit.ts';
 import { returnPoints, verifyConsumer } from './verify-consumer.ts';
 
-export const commands = serve(consumerCommands, { VerifyConsumer: verifyConsumer, ReturnPoints: returnPoints });
+export const commands = serve(consumerCommands, {
+  VerifyConsumer: verifyConsumer,
+  ReturnPoints: returnPoints,
+  ...creditHandlers,
+});

@@ -1,6 +1,7 @@
 import { defineService } from '@tiffin/kit';
 import { commands } from './commands.ts';
 import { followOrders } from './follow-orders.ts';
+import { pointsBranch } from './receive-credit.ts';
 import { routes } from './routes.ts';
 
 export default defineService({
@@ -8,5 +9,6 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   routes,
   commands,
+  branches: [pointsBranch],
   subscriptions: [followOrders],
 });

@@ -1,5 +1,9 @@
 import { currency, timeZone } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { commands, debitBranch } from './credits/commands.ts';
+import { creditRoutes } from './credits/routes.ts';
+import { largeCredit, smallCredit } from './credits/sagas.ts';
+import { twoPhaseFrom } from './credits/start-credit.ts';
 import { gauges } from './gauges.ts';
 import { ledgerRoutes } from './ledger/routes.ts';
 import { applyFirstTermsJob } from './orders/apply-first-terms.ts';
@@ -19,10 +23,21 @@ import { vatBp } from './stores/terms-table.ts';
 export default defineService({
   name: 'settlement',
   migrations: new URL('../migrations', import.meta.url),
-  settings: [stripe, timeZone, vatBp],
+  settings: [stripe, timeZone, vatBp, twoPhaseFrom],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [...storeRoutes, ...statementRoutes, ...orderRoutes, ...runRoutes, ...payoutRoutes, ...ledgerRoutes],
+  routes: [
+    ...storeRoutes,
+    ...statementRoutes,
+    ...orderRoutes,
+    ...runRoutes,
+    ...payoutRoutes,
+    ...ledgerRoutes,
+    ...creditRoutes,
+  ],
   subscriptions,
+  commands,
+  sagas: [smallCredit, largeCredit],
+  branches: [debitBranch],
   calls: [reconcileStep, claimStep, transferCall],
   jobs: [nightlyRun, finishRuns, applyFirstTermsJob],
   metrics: [...gauges, ...transferCounters],

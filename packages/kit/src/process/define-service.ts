@@ -28,6 +28,9 @@ import type { CommandServer } from '../sagas/participant.ts';
 import { oldestSagaGauge, zeroSagaCounters } from '../sagas/saga-metrics.ts';
 import type { Service } from '../service.ts';
 import { setting, type Setting } from '../settings.ts';
+import type { Branch } from '../two-phase/branch.ts';
+import { closeLonePool } from '../two-phase/prepared-transactions.ts';
+import { oldestPreparedGauge, recoveryOf, warnIfCannotPrepare } from '../two-phase/recovery.ts';
 import type { Component, Host, Running } from './component.ts';
 import { checkPinned, migrateWhenReachable } from './prepare-database.ts';
 
@@ -42,6 +45,8 @@ export interface ServiceDefinition {
   readonly subscriptions?: readonly Receiver[];
   readonly commands?: CommandServer;
   readonly sagas?: readonly SagaDefinition[];
+  /** Its shares of two-phase commits. */
+  readonly branches?: readonly Branch[];
   readonly timers?: readonly Timer[];
   readonly calls?: readonly OutsideCall[];
   readonly jobs?: readonly Job[];
@@ -78,7 +83,10 @@ function routerFor(service: Service, own: readonly Route[]): Router {
 }
 
 async function start(definition: ServiceDefinition, { env, log, transport }: Host): Promise<Running> {
-  const { name, commands, sagas = [], calls = [], jobs = [], metrics = [] } = definition;
+  const { name, commands, sagas = [], branches = [] } = definition;
+  const calls = [...(definition.calls ?? []), ...branches.flatMap((branch) => branch.calls)];
+  const jobs = [...(definition.jobs ?? []), ...branches.map(recoveryOf)];
+  const metrics = [...(definition.metrics ?? []), ...(branches.length > 0 ? [oldestPreparedGauge] : [])];
   const config = serviceDatabaseConfig(name, env);
   const db: Database = new Database(createPool(config, poolSize({ env })), () => service);
   const loops = new Map<string, Loop>();
@@ -89,6 +97,7 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
     await migrateWhenReachable(service, definition.migrations, config);
     await checkPinned(service, definition.pinned ?? {});
     await checkSagasInFlight(service);
+    await warnIfCannotPrepare(service, branches);
   } catch (error) {
     await db.close();
     throw error;
@@ -118,7 +127,7 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
     async stop() {
       await Promise.all([...loops.values()].map((loop) => loop.stop()));
       await worker.drain();
-      await db.close();
+      await Promise.all([db.close(), closeLonePool(service)]);
     },
   };
 }

@@ -1,26 +1,31 @@
 import { json, type Queries, type Tx } from '@tiffin/kit';
-import type { Account, Entry } from '../rules/entry.ts';
+import type { Account, Entry, StoreLine } from '../rules/entry.ts';
+
+type Booking = Pick<Tx, 'run' | 'now'>;
+
+export async function addLines(tx: Booking, lines: (StoreLine & Pick<Entry, 'kind' | 'orderId'>)[]): Promise<void> {
+  await tx.run`
+    insert into lines (store_id, kind, order_id, reference, earned_at,
+                       subtotal, store_discount, base, commission, vat, net, booked_at)
+    select *, ${tx.now}::timestamptz from jsonb_to_recordset(${json(lines)})
+      as ("storeId" text, kind text, "orderId" uuid, reference text, "earnedAt" timestamptz,
+          subtotal bigint, "storeDiscount" bigint, base bigint, commission bigint, vat bigint, net bigint)`;
+}
 
 /** Appends the entries and their statement lines, in order. The database refuses one that does not balance. */
-export async function post(tx: Tx, entries: readonly Entry[]): Promise<void> {
+export async function post(tx: Booking, entries: readonly Entry[]): Promise<void> {
   const lines = entries.flatMap(({ kind, orderId, line }) => (line ? [{ ...line, kind, orderId }] : []));
   await Promise.all([
     entries.length > 0 &&
       tx.run`
         with entry as materialized (
-          select nextval('ledger_entry_ids') as id, *
-          from jsonb_to_recordset(${json(entries)}) as (kind text, "orderId" uuid, "payoutId" uuid, legs jsonb))
-        insert into ledger (entry_id, leg, kind, order_id, payout_id, account, owner_id, amount, booked_at)
-        select id, place, kind, "orderId", "payoutId", leg ->> 'account', leg ->> 'ownerId', (leg ->> 'amount')::bigint,
-               ${tx.now}
+          select nextval('ledger_entry_ids') as id, * from jsonb_to_recordset(${json(entries)})
+            as (kind text, "orderId" uuid, "payoutId" uuid, "creditId" uuid, legs jsonb))
+        insert into ledger (entry_id, leg, kind, order_id, payout_id, credit_id, account, owner_id, amount, booked_at)
+        select id, place, kind, "orderId", "payoutId", "creditId", leg ->> 'account', leg ->> 'ownerId',
+               (leg ->> 'amount')::bigint, ${tx.now}
         from entry, jsonb_array_elements(legs) with ordinality as each (leg, place)`,
-    lines.length > 0 &&
-      tx.run`
-        insert into lines (store_id, kind, order_id, reference, earned_at,
-                           subtotal, store_discount, base, commission, vat, net, booked_at)
-        select *, ${tx.now}::timestamptz from jsonb_to_recordset(${json(lines)})
-          as ("storeId" text, kind text, "orderId" uuid, reference text, "earnedAt" timestamptz,
-              subtotal bigint, "storeDiscount" bigint, base bigint, commission bigint, vat bigint, net bigint)`,
+    lines.length > 0 && addLines(tx, lines),
   ]);
 }
 
@@ -57,6 +62,7 @@ export interface StoredEntry {
   readonly kind: Entry['kind'];
   readonly orderId: string | null;
   readonly payoutId: string | null;
+  readonly creditId: string | null;
   readonly bookedAt: Date;
   readonly legs: { account: Account; ownerId: string | null; amount: number }[];
 }
@@ -87,8 +93,8 @@ export async function listEntries(
 ): Promise<StoredEntry[]> {
   const ids = (await entryIds(db, filter, before, limit)).map(({ entryId }) => entryId);
   return db.all`
-    select entry_id as id, kind, order_id, payout_id, booked_at,
+    select entry_id as id, kind, order_id, payout_id, credit_id, booked_at,
            jsonb_agg(jsonb_build_object('account', account, 'ownerId', owner_id, 'amount', amount) order by leg) as legs
     from ledger where entry_id = any(${ids}::bigint[])
-    group by entry_id, kind, order_id, payout_id, booked_at order by entry_id desc`;
+    group by entry_id, kind, order_id, payout_id, credit_id, booked_at order by entry_id desc`;
 }

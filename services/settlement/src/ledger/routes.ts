@@ -12,6 +12,7 @@ const entry = z.object({
   kind: z.enum(ENTRY_KINDS),
   orderId: orderId.nullable(),
   payoutId: z.guid().nullable(),
+  creditId: z.guid().nullable(),
   bookedAt: z.date(),
   legs: z.array(z.object({ account, ownerId: id.nullable(), amount: signed })),
 });

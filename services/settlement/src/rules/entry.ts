@@ -11,12 +11,20 @@ export const ACCOUNTS = [
   'platform_points',
   'platform_faults',
   'refund_remainders',
+  'store_credits',
   'payouts',
 ] as const;
 export type Account = (typeof ACCOUNTS)[number];
 
 /** The entries that put a line on a store's statement. */
-export const LINE_KINDS = ['sale', 'refund', 'refund_failed', 'transfer_reversed', 'transfer_booked'] as const;
+export const LINE_KINDS = [
+  'sale',
+  'refund',
+  'refund_failed',
+  'transfer_reversed',
+  'transfer_booked',
+  'credit',
+] as const;
 export const ENTRY_KINDS = [...LINE_KINDS, 'rider_fee', 'payout', 'payout_failed'] as const;
 
 /** A debit is positive and a credit negative. */
@@ -38,6 +46,7 @@ export interface Entry {
   readonly kind: (typeof ENTRY_KINDS)[number];
   readonly orderId?: string;
   readonly payoutId?: string;
+  readonly creditId?: string;
   readonly legs: readonly Leg[];
   readonly line?: StoreLine;
 }

@@ -1,6 +1,7 @@
 import { storeKey } from '@tiffin/contracts';
 import { json, type Tx } from '@tiffin/kit';
 import { v7 as uuid } from 'uuid';
+import { storesWithPendingCredits } from '../credits/credit-table.ts';
 import { post } from '../ledger/ledger-table.ts';
 import { transferCall } from '../payouts/outcomes.ts';
 import { announcePayout, type Payout } from '../payouts/payout-table.ts';
@@ -10,13 +11,13 @@ import type { Check, RunScope } from './check-versions.ts';
 
 /**
  * Makes a payout for each of the checked stores whose lines add up to more than zero, and asks for its transfer.
- * An order that has been held, or has changed, since its check is left out.
+ * An order that has been held, or has changed, since its check is left out, and so is a store with a pending credit.
  */
 export async function claimLines(tx: Tx, { runId, cutoff }: RunScope, { checkId, storeIds }: Check): Promise<void> {
   await tx.lock(...storeIds.map(storeKey));
   await matchUnknownTransfers(tx);
-  const held = await heldStores(tx);
-  const open = storeIds.filter((storeId) => !held.has(storeId));
+  const [held, crediting] = await Promise.all([heldStores(tx), storesWithPendingCredits(tx, storeIds)]);
+  const open = storeIds.filter((storeId) => !held.has(storeId) && !crediting.has(storeId));
   const payoutIds = json(Object.fromEntries(open.map((storeId) => [storeId, uuid()])));
 
   // Subqueries, not joins: a plan that was cached while the tables were empty must still use their keys.

@@ -19,7 +19,8 @@ export const statementLine = z.object({
   storeId: z.string(),
   kind: z.enum(LINE_KINDS),
   orderId: orderId.nullable(),
-  reference: z.string().nullable().describe('The refund or transfer that caused the line'),
+  reference: z.string().nullable().describe('The refund, transfer or credit that caused the line'),
+  reason: z.string().nullable().describe("For a credit, the operator's words"),
   earnedAt: z.date().describe("What a run compares with its cut-off: for an order's lines, its delivery"),
   ...lineAmounts.shape,
 });
@@ -42,7 +43,8 @@ export function listLines(db: Queries, period: Period, limit: number, after?: Li
   const { storeId, from, to, payoutId } = period;
   const [afterTime, afterId] = after ?? [from, 0];
   return db.all`
-    select * from lines
+    select *, case kind when 'credit' then (select reason from credits where id = reference::uuid) end as reason
+    from lines
     where store_id = ${storeId} and (booked_at, id) > (${afterTime}, ${afterId})
       and booked_at >= ${from} and booked_at < ${to} and (${payoutId}::uuid is null or payout_id = ${payoutId})
     order by booked_at, id limit ${limit}`;
