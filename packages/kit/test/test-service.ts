@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { startTemporaryPostgres } from '@tiffin/cli';
 import pg from 'pg';
 import { z } from 'zod';
-import { defineService, event, events } from '../src/index.ts';
+import { defineService, event, events, sagasOf } from '../src/index.ts';
 import { processLog } from '../src/log.ts';
 
 export { eventually } from '../../../test/support/eventually.ts';
@@ -21,6 +21,23 @@ export const writeNote = (tx, { key, text }) => tx.one`insert into notes (key, t
 
 export const textsOf = async (db, key) =>
   (await db.all`select text from notes where key = ${key} order by position`).map(({ text }) => text);
+
+/** Takes the oldest message of a key from the outbox, as the relay would. */
+export async function takeSent({ db }, key) {
+  const { payload } = await db.one`
+    delete from kit.outbox where position = (select min(position) from kit.outbox where key = ${key}) returning payload`;
+  return JSON.parse(payload);
+}
+
+/** Plays a participant: replies to the key's oldest command, under the step name that it carried, and gives it. */
+export async function answer(replica, key, outcome = {}) {
+  const sent = await takeSent(replica, key);
+  const data = { key, sagaId: sent.sagaid, step: sent.sagastep, action: sent.sagaaction, ...outcome };
+  await replica.inbox.receive([{ ...noted(key, '', { type: 'Reply', data }), topic: 'tiffin.notes.replies' }]);
+  return sent;
+}
+
+export const phasesOf = async ({ db }, key) => (await sagasOf(db, key)).map(({ state }) => state.phase);
 
 /** Gives each test an empty database on a real PostgreSQL, and a function that starts a replica of a service on it. */
 export function useTestService() {

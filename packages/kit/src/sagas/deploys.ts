@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { MessageType } from '../messages/contract.ts';
 import type { Service } from '../service.ts';
 import { StartRefused } from '../settings.ts';
-import type { SagaDefinition } from './definition.ts';
+import type { SagaDefinition, Step } from './definition.ts';
 import type { SagaRow } from './saga-table.ts';
 import { messageData, type SagaState } from './transition.ts';
 
@@ -14,6 +14,31 @@ export function currentState(saga: SagaDefinition, state: SagaState): SagaState 
   if (!saga.renamed) return state;
   const rename = (step: string): string => currentName(saga, step);
   return { ...state, step: rename(state.step), done: state.done.map(rename), undoing: state.undoing.map(rename) };
+}
+
+const stepNamed = ({ steps }: SagaDefinition, name: string): Step | undefined => steps.find((it) => it.name === name);
+
+/** A step whose place in this version contradicts what the saga has done, or is waiting for. */
+function misplacedStep(saga: SagaDefinition, state: SagaState): string | undefined {
+  const final = state.done.find((name) => stepNamed(saga, name)?.kind !== 'compensatable');
+  if (state.phase === 'undoing') return final && `${final} has moved across the pivot`;
+
+  const index = (name: string): number => saga.steps.findIndex((step) => step.name === name);
+  const moved = state.done.find((name) => index(name) >= index(state.step));
+  if (moved) return `${moved} is done, and now comes after ${state.step}`;
+
+  const step = stepNamed(saga, state.step);
+  const couldTurnBack = state.wakeAt !== undefined || state.phase === 'aborting';
+  const crossed = `${state.step} has moved across the pivot`;
+  if (step?.kind === (couldTurnBack ? 'retriable' : 'compensatable')) return crossed;
+  // A choreography keeps no list of what is done, and its pivot is aborted by an event.
+  if (saga.events) return undefined;
+  if (step?.kind === 'retriable' && !final) return crossed;
+  // The participant ignores a command past its deadline, so only an abort would ever get an answer.
+  if (step?.kind === 'pivot' && !step.abort && state.wakeAt !== undefined) {
+    return `${state.step} has a deadline, and is now a pivot with no abort`;
+  }
+  return undefined;
 }
 
 /** The messages that the saga may yet have to send. */
@@ -28,7 +53,8 @@ function stillToSend({ steps, events }: SagaDefinition, state: SagaState): (Mess
 
 function missingData(saga: SagaDefinition, state: SagaState, data: object): string | undefined {
   const result = saga.steps.find(({ kind }) => kind === 'pivot')?.run?.result;
-  const toLearn = !state.learnt && result instanceof z.ZodObject ? Object.keys(result.shape) : [];
+  const isPastPivot = stepNamed(saga, state.step)?.kind === 'retriable';
+  const toLearn = !isPastPivot && result instanceof z.ZodObject ? Object.keys(result.shape) : [];
   const known = messageData(data, { failure: { step: state.step, reason: 'timeout' }, ...state });
   for (const message of stillToSend(saga, state)) {
     const fields = message?.schema.safeParse(known).error?.issues.map(({ path }) => String(path[0]));
@@ -45,19 +71,10 @@ export function whyNotContinued(
 ): string | undefined {
   if (!saga) return 'the service no longer lists that saga';
   const state = currentState(saga, row.state);
-  const stepNamed = new Map(saga.steps.map((step) => [step.name, step]));
-  const gone = [state.step, ...state.done, ...state.undoing].find((name) => !stepNamed.has(name));
+  const gone = [state.step, ...state.done, ...state.undoing].find((name) => !stepNamed(saga, name));
   if (gone) return `the step ${gone} is gone: keep it, or give its new name under \`renamed\``;
 
-  if (state.phase !== 'undoing') {
-    const index = (name: string): number => saga.steps.findIndex((step) => step.name === name);
-    const moved = state.done.find((name) => index(name) >= index(state.step));
-    if (moved) return `${moved} is done, and now comes after ${state.step}`;
-    const kind = stepNamed.get(state.step)?.kind;
-    const couldTurnBack = state.wakeAt !== undefined || state.phase === 'aborting';
-    if (kind === (couldTurnBack ? 'retriable' : 'compensatable')) return `${state.step} has moved across the pivot`;
-  }
-  return missingData(saga, state, row.data);
+  return misplacedStep(saga, state) ?? missingData(saga, state, row.data);
 }
 
 const NAMED = 10;
