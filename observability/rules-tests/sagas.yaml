@@ -34,6 +34,21 @@ tests:
               summary: Over 30% of create-order sagas are undone.
               runbook_url: docs/runbooks.md#tiffinsagacompensationratehigh
 
+  - name: TiffinPreparedTransactionOld fires after 5 minutes
+    interval: 1m
+    input_series:
+      - series: tiffin_oldest_prepared_transaction_seconds{service="consumer"}
+        values: 0+60x10
+    alert_rule_test:
+      - { alertname: TiffinPreparedTransactionOld, eval_time: 5m, exp_alerts: [] }
+      - alertname: TiffinPreparedTransactionOld
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: consumer }
+            exp_annotations:
+              summary: A transaction of consumer has been prepared for over 5 minutes.
+              runbook_url: docs/runbooks.md#tiffinpreparedtransactionold
+
   - name: TiffinTimersFailing fires unless a retry succeeds
     interval: 1m
     input_series:

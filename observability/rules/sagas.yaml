@@ -21,6 +21,15 @@ groups:
           summary: Over 30% of {{ $labels.saga }} sagas are undone.
           runbook_url: docs/runbooks.md#tiffinsagacompensationratehigh
 
+      # Keep this above twice TIFFIN_STEP_TIMEOUT: an undecided one is rolled back by then.
+      - alert: TiffinPreparedTransactionOld
+        expr: max by (namespace, service) (tiffin_oldest_prepared_transaction_seconds) > 300
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A transaction of {{ $labels.service }} has been prepared for over 5 minutes.
+          runbook_url: docs/runbooks.md#tiffinpreparedtransactionold
+
       - alert: TiffinTimersFailing
         expr: max by (namespace, service) (tiffin_failing_timers) > 0
         for: 5m

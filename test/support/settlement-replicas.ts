@@ -94,7 +94,7 @@ export function useSettlement() {
     await postgres.stop();
   });
 
-  async function start(settings = {}) {
+  async function start(settings = {}, log = undefined) {
     const env = {
       TIFFIN_LOG_LEVEL: process.env.TIFFIN_LOG_LEVEL ?? 'silent',
       TIFFIN_DATABASE_URL: postgres.url,
@@ -111,7 +111,7 @@ export function useSettlement() {
     let inbox;
     const link = { outboxChanged() {}, isReady: () => true, stop: async () => {} };
     const transport = { link: (given) => (inbox = given) && link };
-    const started = await settlement.start({ env, transport, log: processLog({ env }) });
+    const started = await settlement.start({ env, transport, log: log ?? processLog({ env }) });
     const api = await serve(started.router);
     running.push(() => (api.close(), started.stop()));
     const token = await new SignJWT({ role: 'operator', sub: 'tests', iss: 'tests', aud: 'tiffin' })
