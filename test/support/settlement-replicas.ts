@@ -94,7 +94,7 @@ export function useSettlement() {
     await postgres.stop();
   });
 
-  async function start(settings = {}, log = undefined) {
+  async function start(settings = {}, log) {
     const env = {
       TIFFIN_LOG_LEVEL: process.env.TIFFIN_LOG_LEVEL ?? 'silent',
       TIFFIN_DATABASE_URL: postgres.url,
