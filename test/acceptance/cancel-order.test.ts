@@ -117,7 +117,7 @@ test('a cancel that arrives after the pivot of another saga waits for it, and is
   }
   await expectCanceled(shop, id, { ...VOIDED, reason: 'canceled_by_customer' });
   expect((await sagasEnded(id)).map(({ name, phase }) => `${name} ${phase}`)).toEqual([
-    'create-order completed',
+    expect.stringMatching(/^create-order\S* completed$/),
     'cancel-order completed',
   ]);
 });

@@ -1,12 +1,15 @@
 import { intentsOf, onCard, withFaults } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
 import { openShop, sagasEnded } from '../support/shop.ts';
-import { as, breakWrites, operator, reads, sql, unique } from '../support/stack.ts';
+import { as, breakWrites, operator, reads, sagaStyle, sql, unique } from '../support/stack.ts';
 
 const UNTOUCHED = { available: 10, reserved: 0, usesLeft: 3 };
 
+/** Under choreography the kitchen does not wait for the consumer, and always has a step to undo. */
+const BEFORE_ANY_TICKET = sagaStyle === 'choreography' ? 'REJECTED' : undefined;
+
 /** `ticket` is the state that the ticket is left in, if there is one. */
-async function expectRejected(shop, { id }, reason, ticket) {
+async function expectRejected(shop, { id }, reason, ticket = BEFORE_ANY_TICKET) {
   await reads(`/api/orders/${id}`, { state: 'REJECTED', stage: 'rejected', reason });
   await sagasEnded(id);
   expect(await shop.left()).toEqual(UNTOUCHED);
@@ -32,7 +35,7 @@ test('an order is approved: stock and coupon are used, the store has a ticket an
   const placed = await shop.place({ couponCode: shop.couponCode, note: 'No onions', expectedTotal: 18_000 });
   expect(placed).toMatchObject({ subtotal: 20_000, deliveryFee: 3000, discount: 5000, total: 18_000 });
 
-  await reads(`/api/orders/${placed.id}`, { state: 'APPROVED', stage: 'sent_to_store', reason: null });
+  await reads(`/api/orders/${placed.id}`, { state: 'APPROVED', stage: 'sent_to_store', reason: null, sagaStyle });
   expect(await shop.left()).toEqual({ available: 8, reserved: 0, usesLeft: 2 });
   expect(await shop.store.get(`/api/tickets/${placed.id}`)).toMatchObject({
     state: 'AWAITING_ACCEPTANCE',

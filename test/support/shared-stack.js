@@ -13,7 +13,7 @@ const SETTINGS = {
 };
 
 /** Starts `tiffin up` for a project's suites, unless TIFFIN_TEST_EMBEDDED or TIFFIN_TEST_CDC names a running one. */
-export async function startSharedStack(name, args) {
+export async function startSharedStack(name, args, settings) {
   const variable = `TIFFIN_TEST_${name.toUpperCase()}`;
   if (process.env[variable]) return;
   const data = mkdtempSync(join(tmpdir(), `tiffin-${name}-`));
@@ -21,7 +21,7 @@ export async function startSharedStack(name, args) {
   // The user's own settings, a Stripe key above all, stay out of the tests.
   const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith('TIFFIN_') || key === 'TIFFIN_CACHE');
   const up = spawn(process.execPath, ['bin/tiffin.js', 'up', '--port', '0', '--data', data, '--no-demo', ...args], {
-    env: { ...Object.fromEntries(inherited), ...SETTINGS },
+    env: { ...Object.fromEntries(inherited), ...SETTINGS, ...settings },
     stdio: ['ignore', output, output],
   });
   process.on('exit', () => up.kill());

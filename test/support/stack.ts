@@ -6,6 +6,7 @@ import pg from 'pg';
 import { eventually } from './eventually.ts';
 
 export const isCdc = globalThis.STACK === 'cdc';
+export const sagaStyle = globalThis.STACK_SETTINGS?.TIFFIN_ORDER_SAGA ?? 'orchestration';
 export const dataFolder = process.env[isCdc ? 'TIFFIN_TEST_CDC' : 'TIFFIN_TEST_EMBEDDED'];
 export const { url, stripeKey } = readStackFile(dataFolder);
 

@@ -1,3 +1,3 @@
 import { startSharedStack } from './shared-stack.js';
 
-export default () => startSharedStack('cdc', ['--cdc']);
+export default (_, { globals }) => startSharedStack('cdc', ['--cdc'], globals.STACK_SETTINGS);

@@ -1,3 +1,3 @@
 import { startSharedStack } from './shared-stack.js';
 
-export default () => startSharedStack('embedded', []);
+export default (_, { globals }) => startSharedStack('embedded', [], globals.STACK_SETTINGS);

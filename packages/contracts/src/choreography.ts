@@ -3,12 +3,15 @@ import { event } from '@tiffin/kit';
 import { z } from 'zod';
 import { amount, byOrder, id, instant, line, orderId, price } from './values.ts';
 
-const done = event(z.object({ orderId }), byOrder);
-const refused = event(z.object({ orderId, reason: z.string() }), byOrder);
+const step = <Data extends { orderId: string }>(schema: z.ZodType<Data>): ReturnType<typeof event<Data>> =>
+  event(schema, byOrder, { awaited: true });
+
+const done = step(z.object({ orderId }));
+const refused = step(z.object({ orderId, reason: z.string() }));
 
 export const orderSteps = {
   /** Consumer, kitchen and payment each start on their step. Past the deadline they do nothing. */
-  OrderCreated: event(
+  OrderCreated: step(
     z.object({
       orderId,
       consumerId: id,
@@ -21,12 +24,11 @@ export const orderSteps = {
       paymentMethod: z.string().optional(),
       deadline: instant,
     }),
-    byOrder,
   ),
   /** The deadline has passed, or a cancel is waiting. Payment decides whether it is too late to turn back. */
   OrderAbortRequested: done,
   /** The card holds nothing and never will, so consumer and kitchen undo their steps. */
-  OrderCreationFailed: event(z.object({ orderId, consumerId: id, storeId: id }), byOrder),
+  OrderCreationFailed: step(z.object({ orderId, consumerId: id, storeId: id })),
 };
 
 export const consumerSteps = { ConsumerVerified: done, ConsumerRefused: refused, PointsReturned: done };

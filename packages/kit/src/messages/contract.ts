@@ -6,6 +6,8 @@ export interface MessageType<Data = unknown> {
   readonly owner: string;
   readonly topic: string;
   readonly schema: z.ZodType<Data>;
+  /** A choreography waits for this event, so a subscriber keeps retrying it, like a command. */
+  readonly awaited?: boolean;
   key(this: void, data: Data): string;
 }
 
@@ -35,8 +37,9 @@ type Placed<Messages> = {
 export function event<Data>(
   schema: z.ZodType<Data>,
   key: (data: NoInfer<Data>) => string,
+  options?: Pick<MessageType, 'awaited'>,
 ): Unplaced<MessageType<Data>> {
-  return { schema, key };
+  return { schema, key, ...options };
 }
 
 export function command<Data, const Refusal extends string = never, Result = unknown>(

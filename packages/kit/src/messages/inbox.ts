@@ -61,7 +61,7 @@ function receiving(receiver: Receiver, message: Incoming): Work {
     const fault = tooOld ? { error: new TooOld() } : failure;
     if (!fault && !behindParked) return apply(tx, receiver, message);
     await park(tx, message);
-    if (fault) await recordFailure(tx, message, fault.error, receiver.awaited);
+    if (fault) await recordFailure(tx, message, fault.error, receiver.awaits(message.type));
   }
   return {
     keys: [message.key],

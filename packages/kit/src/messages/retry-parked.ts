@@ -16,7 +16,7 @@ function retrying(receiver: Receiver, row: Delivery & { id: string }): Work {
       const taken = await tx.run`delete from kit.parked where id = ${row.id} and retry_at <= ${tx.now}`;
       if (taken && !receiver.ignored.has(message.type ?? '')) await apply(tx, receiver, message);
     },
-    recover: (tx, error) => recordFailure(tx, message, error, receiver.awaited),
+    recover: (tx, error) => recordFailure(tx, message, error, receiver.awaits(message.type)),
   };
 }
 

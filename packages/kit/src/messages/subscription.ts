@@ -5,8 +5,8 @@ import { UnreadableMessage, readAs, type Envelope } from './envelope.ts';
 /** Applies the messages of one topic. */
 export interface Receiver {
   readonly topic: string;
-  /** A saga waits for these messages, so one that keeps failing is still retried after it becomes a dead letter. */
-  readonly awaited: boolean;
+  /** Whether a saga waits for such a message. One that keeps failing is then still retried as a dead letter. */
+  awaits(type: string | undefined): boolean;
   /** For each type that is ignored on purpose, the reason. */
   readonly ignored: ReadonlyMap<string, string>;
   apply(tx: Tx, envelope: Envelope): Promise<void>;
@@ -40,7 +40,7 @@ export function subscribe<Events extends Topic>(
   const decisions = new Map(Object.entries(handlers as Record<string, Handler<unknown> | Ignored>));
   return {
     topic: nameOf(topic),
-    awaited: false,
+    awaits: (type = '') => topic[type]?.awaited ?? false,
     ignored: new Map([...decisions].flatMap(([type, what]) => ('because' in what ? [[type, what.because]] : []))),
     async apply(tx, { type, data }) {
       const { schema } = contractFor(topic, type);

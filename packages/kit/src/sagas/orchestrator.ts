@@ -147,7 +147,7 @@ export function replyReceiver(service: string): Receiver {
   const Reply = replyType(service);
   return {
     topic: Reply.topic,
-    awaited: true,
+    awaits: () => true,
     ignored: new Map(),
     async apply(tx, { type, data }) {
       contractFor({ Reply }, type);

@@ -60,7 +60,7 @@ export function serve<Commands extends Readonly<Record<string, CommandType>>>(
   };
   return {
     topic: nameOf(topic),
-    awaited: true,
+    awaits: () => true,
     ignored: new Map(),
     handle,
     async apply(tx, { type, data, source, subject, sagaid, sagastep, sagaaction, deadline }) {

@@ -1,0 +1,77 @@
+import { hasEnded } from '../sagas/transition.ts';
+import type { Invariants, Model, Participant } from './model.ts';
+import { Network, keyOf, type Step, type World } from './network.ts';
+import type { Local } from './simulated-move.ts';
+
+export interface Exploration<States> {
+  readonly states: number;
+  /** The services' states wherever they came to rest, once each. */
+  readonly endings: States[];
+  /** The first invariant to break, with the shortest way there. */
+  readonly broken?: { readonly invariant: string; readonly trace: string[]; readonly states: States };
+}
+
+const firstBroken = <States>(invariants: Invariants<States> = {}, states: States): string | undefined =>
+  Object.entries(invariants).find(([, holds]) => !holds(states))?.[0];
+
+const labelOf = ({ outcome, repeated }: Step): string => (repeated ? `${outcome.label}, again` : outcome.label);
+
+/**
+ * Walks every ordering of messages, refusals, repeats, timeouts and actions, breadth first. Besides the model's own
+ * invariants, no handler may throw, and no saga may be left waiting.
+ */
+export function explore<States>(model: Model<States>): Exploration<States> {
+  const network = new Network(model.participants as Record<string, Participant<unknown>>);
+  const localsOf = ({ locals }: World): Local[] => network.services.map((it, at) => it.locals.at(locals[at] as number));
+  const statesOf = (world: World): States =>
+    Object.fromEntries(localsOf(world).map(({ state }, at) => [network.services[at]?.name, state])) as States;
+
+  const seen = new Set([keyOf(network.start)]);
+  const checked = new Set<string>();
+  const endings = new Map<string, States>();
+  const queue: (World | undefined)[] = [network.start];
+  const [parents, labels] = [[-1], ['']];
+
+  function result(world: World, index: number, invariant: string, ...last: string[]): Exploration<States> {
+    const trace = last;
+    for (let at = index; at > 0; at = parents[at] as number) trace.unshift(labels[at] as string);
+    return { states: seen.size, endings: [...endings.values()], broken: { invariant, trace, states: statesOf(world) } };
+  }
+
+  function whatIsBroken(world: World, atRest: boolean): string | undefined {
+    const key = world.locals.join();
+    const always = checked.has(key) ? undefined : firstBroken(model.always, statesOf(world));
+    checked.add(key);
+    if (always || !atRest || endings.has(key)) return always;
+    endings.set(key, statesOf(world));
+    const waiting = localsOf(world).flatMap(({ sagas }) =>
+      Object.values(sagas).filter(({ state }) => !hasEnded(state)),
+    );
+    return waiting[0] ? `${waiting[0].name} ends` : firstBroken(model.atRest, statesOf(world));
+  }
+
+  for (let index = 0; index < queue.length; index++) {
+    const world = queue[index] as World;
+    queue[index] = undefined;
+    const steps = network.stepsFrom(world);
+    const broken = whatIsBroken(world, !steps.some(({ outcome, repeated }) => outcome.certain && !repeated));
+    if (broken) return result(world, index, broken);
+    for (const step of steps) {
+      if (step.outcome.error) return result(world, index, `no handler throws (${step.outcome.error})`, labelOf(step));
+      if (seen.size === seen.add(keyOf(step.world)).size) continue;
+      queue.push(step.world);
+      parents.push(index);
+      labels.push(labelOf(step));
+    }
+    if (seen.size > (model.maxStates ?? 2_000_000)) {
+      throw new Error(`The model has more than ${seen.size - 1} states. Does it store a counter or a version?`);
+    }
+  }
+  return { states: seen.size, endings: [...endings.values()] };
+}
+
+export function describeExploration({ states, endings, broken }: Exploration<unknown>): string {
+  if (!broken) return `${states} states, ${endings.length} endings, nothing broken`;
+  const steps = broken.trace.map((step, index) => `${String(index + 1).padStart(4)}. ${step}`);
+  return [`Not true: ${broken.invariant}`, ...steps].join('\n');
+}

@@ -1,0 +1,90 @@
+import type { Participant } from './model.ts';
+import type { Message } from './simulated-move.ts';
+import { Numbering, SimulatedService, type Outcome } from './simulated-service.ts';
+
+/** Every service's state and every message on its way, by their numbers. */
+export interface World {
+  readonly locals: readonly number[];
+  /** A queue per sender, topic and receiver, since that is all the order there is. */
+  readonly queues: (readonly number[] | undefined)[];
+  /** For each queue, the message last handled, while it may come again. */
+  readonly handled: (number | undefined)[];
+}
+
+export interface Step {
+  readonly outcome: Outcome;
+  readonly world: World;
+  readonly repeated?: boolean;
+}
+
+export function keyOf({ locals, queues, handled }: World): string {
+  let key = locals.join();
+  queues.forEach((queue, index) => {
+    if (queue?.length || handled[index] !== undefined) key += `|${index}:${queue?.join()}:${handled[index] ?? ''}`;
+  });
+  return key;
+}
+
+/** Carries messages between simulated services, in every order that the real transport allows. */
+export class Network {
+  readonly services: SimulatedService[];
+  readonly start: World;
+  readonly #messages = new Numbering<Message>();
+  readonly #channels = new Numbering<{ from: number; to: number; kind: Message['kind'] }>();
+  readonly #routes = new Map<string, number[]>();
+
+  constructor(participants: Record<string, Participant<unknown>>) {
+    this.services = Object.entries(participants).map(([name, it]) => new SimulatedService(name, it, this.#messages));
+    this.start = { locals: this.services.map(() => 0), queues: [], handled: [] };
+  }
+
+  stepsFrom(world: World): Step[] {
+    const steps: Step[] = [];
+    world.queues.forEach((queue, channel) => {
+      if (!queue) return;
+      const { to, kind } = this.#channels.at(channel);
+      const [service, local] = [this.services[to] as SimulatedService, world.locals[to] as number];
+      const [next, last] = [queue[0], world.handled[channel]];
+      for (const outcome of next === undefined ? [] : service.onMessage(local, next)) {
+        const after = this.#after(world, to, outcome);
+        after.queues[channel] = after.queues[channel]?.slice(1);
+        if (kind === 'reply' || service.participant.inbox === false) after.handled[channel] = next;
+        steps.push({ outcome, world: after });
+      }
+      for (const outcome of last === undefined ? [] : service.onMessage(local, last)) {
+        // A repeat that changes nothing now may still change something later.
+        if (outcome.local === local && outcome.sent.length === 0 && !outcome.error) continue;
+        const after = this.#after(world, to, outcome);
+        after.handled[channel] = undefined;
+        steps.push({ outcome, world: after, repeated: true });
+      }
+    });
+    this.services.forEach((service, index) => {
+      for (const outcome of service.unprompted(world.locals[index] as number)) {
+        steps.push({ outcome, world: this.#after(world, index, outcome) });
+      }
+    });
+    return steps;
+  }
+
+  #after(world: World, service: number, { local, sent }: Outcome): World {
+    const queues = [...world.queues];
+    for (const message of sent) {
+      for (const channel of this.#route(service, message)) queues[channel] = [...(queues[channel] ?? []), message];
+    }
+    return { locals: world.locals.with(service, local), queues, handled: [...world.handled] };
+  }
+
+  #route(from: number, number: number): number[] {
+    const known = this.#routes.get(`${from} ${number}`);
+    if (known) return known;
+    const message = this.#messages.at(number);
+    const channels = this.services.flatMap(({ name, participant }, to) => {
+      const reads = message.kind === 'event' ? participant.events?.[message.type] : message.to === name;
+      return reads ? [this.#channels.numberOf({ from, to, kind: message.kind })] : [];
+    });
+    if (message.kind !== 'event' && channels.length === 0) throw new Error(`The model has no service ${message.to}`);
+    this.#routes.set(`${from} ${number}`, channels);
+    return channels;
+  }
+}

@@ -1,0 +1,117 @@
+import { errorText } from '../log.ts';
+import type { Participant } from './model.ts';
+import { SimulatedMove, type Local, type Message } from './simulated-move.ts';
+
+/** Gives equal values one number, whatever the order of their fields. */
+export class Numbering<Value> {
+  readonly #numbers = new Map<string, number>();
+  readonly #values: Value[] = [];
+
+  numberOf(value: Value): number {
+    const text = JSON.stringify(value, (_, inner: unknown) =>
+      inner && typeof inner === 'object' && !Array.isArray(inner)
+        ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : inner,
+    );
+    const number = this.#numbers.get(text) ?? this.#values.push(value) - 1;
+    this.#numbers.set(text, number);
+    return number;
+  }
+
+  at(number: number): Value {
+    return this.#values[number] as Value;
+  }
+}
+
+/** One way in which a transaction can end. */
+export interface Outcome {
+  readonly label: string;
+  readonly local: number;
+  readonly sent: readonly number[];
+  readonly certain: boolean;
+  readonly error?: string;
+}
+
+function describeMessage(message: Message): string {
+  if (message.kind !== 'reply') return message.type;
+  const { step, action, refusal } = message.reply;
+  return `the reply to ${action} ${step}${refusal ? ` (${refusal})` : ''}`;
+}
+
+/** What a service can do from each of its states. Each is worked out once, whatever state the others are in. */
+export class SimulatedService {
+  readonly name: string;
+  readonly participant: Participant<unknown>;
+  readonly locals = new Numbering<Local>();
+  readonly #messages: Numbering<Message>;
+  readonly #known = new Map<string, Outcome[]>();
+
+  constructor(name: string, participant: Participant<unknown>, messages: Numbering<Message>) {
+    this.name = name;
+    this.participant = participant;
+    this.#messages = messages;
+    this.locals.numberOf({ state: participant.state, sagas: {}, used: {} });
+  }
+
+  onMessage(local: number, number: number): Outcome[] {
+    return this.#remember(`${local} ${number}`, () => {
+      const message = this.#messages.at(number);
+      const name = describeMessage(message);
+      const outcomes = this.#run(local, `gets ${name}`, true, (move) => move.receive(message));
+      if (message.kind !== 'command' || !message.context.deadline) return outcomes;
+      return [...outcomes, ...this.#run(local, `drops ${name}, which is past its deadline`, true, () => {})];
+    });
+  }
+
+  /** Its actions, and its sagas' timeouts. */
+  unprompted(local: number): Outcome[] {
+    return this.#remember(`${local}`, () => {
+      const { state, sagas, used } = this.locals.at(local);
+      const timeouts = Object.entries(sagas)
+        .filter(([, saga]) => saga.state.wakeAt !== undefined)
+        .flatMap(([id, saga]) =>
+          this.#run(local, `${saga.name} stops waiting for ${saga.state.step}`, true, (move) => move.timeOut(id)),
+        );
+      const actions = Object.entries(this.participant.actions ?? {})
+        .filter(([name, action]) => (used[name] ?? 0) < (action.times ?? 1) && (action.when?.(state) ?? true))
+        .flatMap(([name, action]) =>
+          this.#run(local, name, action.certain ?? false, (move) => {
+            if (action.times !== Infinity) move.local.used[name] = (used[name] ?? 0) + 1;
+            action.run(move);
+          }),
+        );
+      return [...timeouts, ...actions];
+    });
+  }
+
+  #remember(key: string, workOut: () => Outcome[]): Outcome[] {
+    const outcomes = this.#known.get(key) ?? workOut();
+    this.#known.set(key, outcomes);
+    return outcomes;
+  }
+
+  /** Runs the transaction once for each combination of its choices. */
+  #run(local: number, what: string, certain: boolean, run: (move: SimulatedMove) => void): Outcome[] {
+    const outcomes: Outcome[] = [];
+    const scripts: number[][] = [[]];
+    for (const script of scripts) {
+      const move = new SimulatedMove(this.name, this.participant, this.locals.at(local), script);
+      let error: string | undefined;
+      try {
+        run(move);
+      } catch (thrown) {
+        error = errorText(thrown);
+      }
+      const taken = move.choices.map(({ index }) => index);
+      move.choices.forEach(({ options }, at) => {
+        if (at >= script.length)
+          scripts.push(...options.slice(1).map((_, index) => [...taken.slice(0, at), index + 1]));
+      });
+      const chosen = move.choices.map(({ index, options }) => ` [${JSON.stringify(options[index])}]`).join('');
+      const sent = move.sent.map((message) => this.#messages.numberOf(message));
+      const label = `${this.name}: ${what}${chosen}`;
+      outcomes.push({ label, local: this.locals.numberOf(move.local), sent, certain, error });
+    }
+    return outcomes;
+  }
+}

@@ -1,0 +1,81 @@
+import { describeExploration, explore } from '@tiffin/kit';
+import { lock } from '../../services/kitchen/src/tickets/ticket.ts';
+import { createOrder } from '../../services/order/src/sagas/create-order.ts';
+import { change as changeTicket } from './kitchen.ts';
+import { oneOrder } from './one-order.ts';
+
+const STORE = 'store|food|time';
+const endingsOf = ({ endings }) => [...new Set(endings.map(({ order: { order } }) => order.state))].sort();
+
+describe.each(['orchestration', 'choreography'])('create by %s', (style) => {
+  test.each([
+    ['alone', 'nothing', ['APPROVED', 'REJECTED']],
+    ['with accept, its timeout, capture and delivery', STORE, ['APPROVED', 'CANCELED', 'REJECTED']],
+    ['with two cancels and all of those', `cancels|${STORE}`, ['APPROVED', 'CANCELED', 'REJECTED']],
+    ['with a revision and all of those', `revises|${STORE}`, ['APPROVED', 'CANCELED', 'REJECTED']],
+    ['with a revision, a cancel and accept', 'revises|customer cancels|accepts', ['APPROVED', 'CANCELED', 'REJECTED']],
+  ])('%s', (name, actions, endings) => {
+    const result = explore(oneOrder(style, new RegExp(actions)));
+    process.stdout.write(`${style}, ${name}: ${describeExploration(result)}\n`);
+    expect([result.broken, endingsOf(result)]).toEqual([undefined, endings]);
+  });
+});
+
+function brokenBy(actions, service, changes) {
+  const model = oneOrder('orchestration', actions);
+  const participant = model.participants[service];
+  model.participants[service] = { ...participant, ...changes(participant) };
+  return explore(model).broken;
+}
+
+const withoutOnStep = (name, part) => () => ({
+  sagas: [
+    { ...createOrder, steps: createOrder.steps.map((it) => (it.name === name ? { ...it, [part]: undefined } : it)) },
+  ],
+});
+
+test('it catches a removed compensation, with the shortest trace', () => {
+  expect(brokenBy(/nothing/, 'order', withoutOnStep('verifyConsumer', 'undo'))).toMatchObject({
+    invariant: 'points are conserved',
+    trace: [
+      'order: the customer orders',
+      'consumer: gets VerifyConsumer ["allowed"]',
+      'order: create-order stops waiting for verifyConsumer',
+      'order: gets the reply to run verifyConsumer',
+    ],
+  });
+});
+
+test('it catches a pivot that is given up without asking', () => {
+  const guessing = createOrder.steps.map((it) => (it.abort ? { ...it, kind: 'compensatable', abort: undefined } : it));
+  const { invariant } = brokenBy(/nothing/, 'order', () => ({ sagas: [{ ...createOrder, steps: guessing }] }));
+  expect(invariant).toBe('no hold or charge remains on a rejected or cancelled order');
+});
+
+test('it catches a removed lock: the store accepts one order, and the card is charged for another', () => {
+  const { invariant, trace } = brokenBy(/revises|accepts/, 'kitchen', ({ commands }) => ({
+    commands: {
+      ...commands,
+      LockTicket: ({ state }, { revision }) => lock(state.ticket, revision).refuse && { refuse: 'already_accepted' },
+      UnlockTicket() {},
+      ReviseTicket(move, { lines }) {
+        const { ticket } = move.state;
+        if (ticket.state === 'AWAITING_ACCEPTANCE') changeTicket(move, { ticket: { ...ticket, lines } });
+      },
+    },
+  }));
+  expect(invariant).toBe('the ticket agrees with the order');
+  expect(trace).toEqual(expect.arrayContaining(['kitchen: gets LockTicket', 'kitchen: the store accepts']));
+});
+
+test('it catches a repeated command that gets past the inbox', () => {
+  const { trace } = brokenBy(/nothing/, 'kitchen', () => ({ inbox: false }));
+  expect(trace).toContainEqual(expect.stringMatching(/^kitchen: gets .*, again$/));
+});
+
+test('it catches a saga that never ends', () => {
+  const { invariant } = brokenBy(/nothing/, 'payment', ({ commands }) => ({
+    commands: { ...commands, AbortAuthorization: () => ({ refuse: 'already_answered' }) },
+  }));
+  expect(invariant).toBe('create-order ends');
+});

@@ -1,0 +1,105 @@
+import { orderEvents } from '@tiffin/contracts';
+import { follow } from '../../services/order/src/orders/consequences.ts';
+import { factsOf } from '../../services/order/src/orders/order-facts.ts';
+import { noteProgress } from '../../services/order/src/orders/order.ts';
+import { amountsFor, increases } from '../../services/order/src/orders/pricing.ts';
+import * as rules from '../../services/order/src/orders/transitions.ts';
+import { cancelOrder } from '../../services/order/src/sagas/cancel-order.ts';
+import { REPORTS, createOrderByEvents } from '../../services/order/src/sagas/create-order-by-events.ts';
+import { createOrder } from '../../services/order/src/sagas/create-order.ts';
+import { reviseOrder } from '../../services/order/src/sagas/revise-order.ts';
+
+export const orderId = '00000000-0000-4000-8000-000000000000';
+export const STOCK = 5;
+const linesOf = (quantity) => [{ itemId: 'rice', name: 'Rice', price: 1000, quantity }];
+
+/** As change-order.ts. Versions are left out, or no two states would be equal. */
+export function change(move, decision) {
+  if (decision.refuse) return;
+  const { order, events, cancel, interrupt } = follow(move.state.order, decision, `cancel ${move.state.cancels}`);
+  move.state.order = { ...order, version: 0 };
+  for (const { event, order: then } of events) move.publish(orderEvents[event], { ...factsOf(then), version: 0 });
+  if (cancel) {
+    move.state.cancels++;
+    move.startSaga(cancelOrder.name, cancel.sagaId, { orderId, by: cancel.by });
+  }
+  if (interrupt) move.interruptSaga(interrupt, 'canceled');
+}
+
+function reserve({ state }, [{ quantity } = { quantity: 0 }]) {
+  state.available -= quantity;
+  state.reserved += quantity;
+}
+
+/** As commands.ts, with one item's stock and the coupon as numbers. */
+const finish = (decide) => (move, data) => {
+  const { state } = move;
+  const decision = decide(state.order, data);
+  const { stock, coupon } = rules.givenBack(state.order, decision);
+  state.available += stock === 'reserved' ? state.reserved : (stock[0]?.quantity ?? 0);
+  state.reserved = 0;
+  if (coupon) state.couponUses--;
+  change(move, decision);
+};
+
+const place = (saga) => (move) => {
+  const [lines, coupon] = [linesOf(2), { code: 'SAVE', amount: 500, storeShareBp: 0 }];
+  const checkout = { ...amountsFor(lines, 300, coupon.amount, 100), consumerId: 'c', storeId: 's', lines, coupon };
+  move.state.order = rules.newOrder({ ...checkout, id: orderId, sagaId: orderId, placedAt: new Date(0) });
+  move.state.couponUses++;
+  reserve(move, lines);
+  move.startSaga(saga.name, orderId, { ...checkout, orderId, note: null, paymentMethod: 'pm', revision: 0 });
+};
+
+function revise(move) {
+  const { order } = move.state;
+  const lines = linesOf(move.choose(3, 1));
+  const decision = rules.beginRevision(order, 'revise');
+  reserve(move, increases(order.lines, lines));
+  change(move, decision);
+  const { total } = rules.amountsWith(order, lines);
+  move.startSaga(reviseOrder.name, 'revise', { orderId, consumerId: 'c', revision: 1, lines, total });
+}
+
+const cancelBy = (by) => ({
+  when: ({ order }) => Boolean(order) && !rules.requestCancel(order, { by }).refuse,
+  run: (move) => change(move, rules.requestCancel(move.state.order, { by, reason: 'canceled' })),
+});
+
+const reached = (progress) => (move) => change(move, noteProgress(move.state.order, progress, new Date(0)));
+
+export const order = (style) => ({
+  state: { order: null, available: STOCK, reserved: 0, couponUses: 0, cancels: 0 },
+  sagas: [createOrder, createOrderByEvents, reviseOrder, cancelOrder],
+  commands: {
+    ApproveOrder: finish(rules.approve),
+    RejectOrder: finish((it, { failure }) => rules.reject(it, failure.reason)),
+    ConfirmRevision: finish((it, { lines }) => rules.confirmRevision(it, lines)),
+    AbandonRevision: finish((it, { failure }) => rules.abandonRevision(it, failure.reason)),
+    ConfirmCancel: finish((it, { wasted }) => rules.confirmCancel(it, wasted)),
+    AbandonCancel: finish((it, { failure }) => rules.abandonCancel(it, failure.reason)),
+  },
+  events: {
+    ...Object.fromEntries(
+      Object.entries(REPORTS).map(([type, report]) => [
+        type,
+        (move, { reason }) => move.tellSaga(orderId, { ...report, refusal: reason }),
+      ]),
+    ),
+    TicketAccepted: reached('accepted'),
+    TicketStarted: reached('cooking'),
+    TicketReady: reached('ready'),
+    DeliveryPickedUp: reached('on_the_way'),
+    DeliveryCompleted: reached('delivered'),
+    TicketCanceled(move, { cause }) {
+      if (cause !== 'order_canceled')
+        change(move, rules.requestCancel(move.state.order, { by: 'store', reason: cause }));
+    },
+  },
+  actions: {
+    'the customer orders': { certain: true, run: place(style === 'choreography' ? createOrderByEvents : createOrder) },
+    'the customer revises': { when: (it) => Boolean(it.order) && !rules.beginRevision(it.order).refuse, run: revise },
+    'the customer cancels': cancelBy('customer'),
+    'an operator cancels': cancelBy('operator'),
+  },
+});
