@@ -79,3 +79,14 @@ test('it catches a saga that never ends', () => {
   }));
   expect(invariant).toBe('create-order ends');
 });
+
+test('it catches work that goes round for ever', () => {
+  const { invariant } = brokenBy(/nothing/, 'payment', ({ actions }) => ({
+    actions: { ...actions, poll: { when: (it) => it.intents.pi_0, times: Infinity, certain: true, run() {} } },
+  }));
+  expect(invariant).toBe('it can come to rest from here');
+});
+
+test('a state that it could not tell from another is refused', () => {
+  expect(() => explore({ participants: { one: { state: { holds: new Set() } } } })).toThrow('not a Set or a Map');
+});

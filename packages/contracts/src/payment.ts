@@ -66,8 +66,11 @@ export const paymentEvents = events('payment', {
     }),
     byOrder,
   ),
-  /** The card's issuer wants 3-D Secure. The secret that finishes it stays out of messages: ask `cardAction`. */
-  CardActionRequired: event(authorization, byOrder),
+  /**
+   * The card's issuer wants 3-D Secure. The secret that finishes it stays out of messages: ask `cardAction`. It is
+   * awaited because a choreographed order's outcome queues behind it.
+   */
+  CardActionRequired: event(authorization, byOrder, { awaited: true }),
   /** The store accepted and the money is ours. Also published for a total of 0. */
   PaymentCaptured: event(z.object({ orderId, amount, at: instant }), byOrder),
   /** The store accepted, and the money cannot be had: the hold has expired or was withdrawn. */

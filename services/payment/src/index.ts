@@ -2,6 +2,7 @@ import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
 import { commands } from './payments/commands.ts';
 import { failureCounters } from './payments/failures.ts';
+import { pruneCheckouts } from './payments/note-checkout.ts';
 import { paymentRoutes } from './payments/routes.ts';
 import { subscriptions } from './payments/subscriptions.ts';
 import { processorCall, recheckTimer } from './payments/update-payment.ts';
@@ -18,6 +19,6 @@ export default defineService({
   subscriptions,
   calls: [processorCall],
   timers: [recheckTimer],
-  jobs: [pruneWebhookEvents],
+  jobs: [pruneWebhookEvents, pruneCheckouts],
   metrics: failureCounters,
 });

@@ -179,6 +179,8 @@ test('after a restore, a transfer that the ledger lacks holds its store, and boo
   await deliver(replica, {}, { storeId: 'b' });
   expect((await replica.run()).payouts).toMatchObject([{ storeId: 'b' }]);
   expect(await replica.get('/stores/a')).toMatchObject({ holdReason: 'unknown_transfer', balance: 2 * NET });
+  const credit = { storeId: 'a', consumerId: 'c', amount: NET + 1, reason: 'More than is still owed' };
+  expect((await replica.post('/credits', credit)).state).toBe('REFUSED');
 
   await replica.post(`/unknown-transfers/${transferId}/resolve`, { resolution: 'book' });
   await replica.post(`/unknown-transfers/${transferId}/resolve`, { resolution: 'book' });

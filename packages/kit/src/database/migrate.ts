@@ -1,29 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
 import { kitMigrations } from '../kit-migrations.ts';
 
-/** Brings the kit's tables and the service's up to date. Replicas that start together take turns. */
-export async function migrate(component: { migrations?: URL }, config: pg.ClientConfig): Promise<void> {
-  if (!component.migrations) return;
+const LOCK_NOT_AVAILABLE = '55P03';
+
+async function runPending(client: pg.Client, migrations: URL): Promise<void> {
   const { runner } = await import('node-pg-migrate');
+  const folders = { kit_migrations: kitMigrations, service_migrations: migrations };
+  for (const [migrationsTable, folder] of Object.entries(folders)) {
+    await runner({
+      dbClient: client,
+      dir: fileURLToPath(folder),
+      direction: 'up',
+      migrationsSchema: 'kit',
+      createMigrationsSchema: true,
+      migrationsTable,
+      noLock: true,
+      singleTransaction: true,
+      // During a rolling deploy an older replica may start on a database that a newer one has migrated.
+      checkOrder: false,
+      log: () => {},
+    });
+  }
+}
+
+/** A branch's own recovery starts only after migrating. One that is rolled back and then committed is written again. */
+async function rollBackPrepared(client: pg.Client): Promise<void> {
+  const { rows } = await client.query<{ gid: string }>(
+    `select gid from pg_prepared_xacts where database = current_database() and starts_with(gid, 'tiffin/')`,
+  );
+  // It may have ended by itself since.
+  for (const { gid } of rows) await client.query(`rollback prepared ${pg.escapeLiteral(gid)}`).catch(() => {});
+}
+
+/** Brings the kit's tables and the service's up to date. Replicas that start together take turns. */
+export async function migrate({ migrations }: { migrations?: URL }, config: pg.ClientConfig): Promise<void> {
+  if (!migrations) return;
   const client = new pg.Client({ connectionTimeoutMillis: 5000, ...config }).on('error', () => {});
   await client.connect();
   try {
-    const folders = { kit_migrations: kitMigrations, service_migrations: component.migrations };
-    for (const [migrationsTable, folder] of Object.entries(folders)) {
-      await runner({
-        dbClient: client,
-        dir: fileURLToPath(folder),
-        direction: 'up',
-        migrationsSchema: 'kit',
-        createMigrationsSchema: true,
-        migrationsTable,
-        advisoryLockMode: 'wait',
-        singleTransaction: true,
-        // During a rolling deploy an older replica may start on a database that a newer one has migrated.
-        checkOrder: false,
-        log: () => {},
-      });
+    await client.query(`select pg_advisory_lock(hashtextextended('tiffin migrate', 0))`);
+    // Every query on a table queues behind a migration that is waiting for it, so the wait is short, and repeated.
+    await client.query(`set lock_timeout = '2s'`);
+    for (;;) {
+      try {
+        return await runPending(client, migrations);
+      } catch (error) {
+        if (!(error instanceof pg.DatabaseError && error.code === LOCK_NOT_AVAILABLE)) throw error;
+        await client.query('rollback');
+        await rollBackPrepared(client);
+        await sleep(1000);
+      }
     }
   } finally {
     await client.end();

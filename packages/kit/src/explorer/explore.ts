@@ -14,11 +14,13 @@ export interface Exploration<States> {
 const firstBroken = <States>(invariants: Invariants<States> = {}, states: States): string | undefined =>
   Object.entries(invariants).find(([, holds]) => !holds(states))?.[0];
 
+const isBound = ({ outcome, repeated }: Step): boolean => outcome.certain && !repeated;
+
 const labelOf = ({ outcome, repeated }: Step): string => (repeated ? `${outcome.label}, again` : outcome.label);
 
 /**
  * Walks every ordering of messages, refusals, repeats, timeouts and actions, breadth first. Besides the model's own
- * invariants, no handler may throw, and no saga may be left waiting.
+ * invariants, no handler may throw, no saga may be left waiting, and no work may go round for ever.
  */
 export function explore<States>(model: Model<States>): Exploration<States> {
   const network = new Network(model.participants as Record<string, Participant<unknown>>);
@@ -26,10 +28,13 @@ export function explore<States>(model: Model<States>): Exploration<States> {
   const statesOf = (world: World): States =>
     Object.fromEntries(localsOf(world).map(({ state }, at) => [network.services[at]?.name, state])) as States;
 
-  const seen = new Set([keyOf(network.start)]);
+  const seen = new Map([[keyOf(network.start), 0]]);
   const checked = new Set<string>();
   const endings = new Map<string, States>();
-  const queue: (World | undefined)[] = [network.start];
+  const queue = [network.start];
+  const rests: number[] = [];
+  /** For each state, those from which a step that is bound to happen leads to it. */
+  const ledFrom: number[][] = [[]];
   const [parents, labels] = [[-1], ['']];
 
   function result(world: World, index: number, invariant: string, ...last: string[]): Exploration<States> {
@@ -52,21 +57,30 @@ export function explore<States>(model: Model<States>): Exploration<States> {
 
   for (let index = 0; index < queue.length; index++) {
     const world = queue[index] as World;
-    queue[index] = undefined;
     const steps = network.stepsFrom(world);
-    const broken = whatIsBroken(world, !steps.some(({ outcome, repeated }) => outcome.certain && !repeated));
+    const atRest = !steps.some(isBound);
+    if (atRest) rests.push(index);
+    const broken = whatIsBroken(world, atRest);
     if (broken) return result(world, index, broken);
     for (const step of steps) {
       if (step.outcome.error) return result(world, index, `no handler throws (${step.outcome.error})`, labelOf(step));
-      if (seen.size === seen.add(keyOf(step.world)).size) continue;
-      queue.push(step.world);
-      parents.push(index);
-      labels.push(labelOf(step));
+      const key = keyOf(step.world);
+      if (!seen.has(key)) {
+        seen.set(key, queue.push(step.world) - 1);
+        parents.push(index);
+        labels.push(labelOf(step));
+        ledFrom.push([]);
+      }
+      if (isBound(step)) ledFrom[seen.get(key) as number]?.push(index);
     }
     if (seen.size > (model.maxStates ?? 2_000_000)) {
       throw new Error(`The model has more than ${seen.size - 1} states. Does it store a counter or a version?`);
     }
   }
+  const canRest = new Set(rests);
+  for (const index of canRest) for (const earlier of ledFrom[index] ?? []) canRest.add(earlier);
+  const endless = queue.findIndex((_, index) => !canRest.has(index));
+  if (endless >= 0) return result(queue[endless] as World, endless, 'it can come to rest from here');
   return { states: seen.size, endings: [...endings.values()] };
 }
 

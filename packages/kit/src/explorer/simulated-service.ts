@@ -2,17 +2,19 @@ import { errorText } from '../log.ts';
 import type { Participant } from './model.ts';
 import { SimulatedMove, type Local, type Message } from './simulated-move.ts';
 
+function canonical(_: string, value: unknown): unknown {
+  if (!value || typeof value !== 'object' || Array.isArray(value)) return value;
+  if (Symbol.iterator in value) throw new TypeError('A model holds plain objects and arrays, not a Set or a Map');
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
 /** Gives equal values one number, whatever the order of their fields. */
 export class Numbering<Value> {
   readonly #numbers = new Map<string, number>();
   readonly #values: Value[] = [];
 
   numberOf(value: Value): number {
-    const text = JSON.stringify(value, (_, inner: unknown) =>
-      inner && typeof inner === 'object' && !Array.isArray(inner)
-        ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
-        : inner,
-    );
+    const text = JSON.stringify(value, canonical);
     const number = this.#numbers.get(text) ?? this.#values.push(value) - 1;
     this.#numbers.set(text, number);
     return number;

@@ -1,4 +1,4 @@
-import { json, type Tx } from '@tiffin/kit';
+import { json, type Job, type Tx } from '@tiffin/kit';
 import { authorizationFor, type Checkout } from '../rules/checkout.ts';
 import { updatePayment } from './update-payment.ts';
 
@@ -11,3 +11,12 @@ export async function noteCheckout(tx: Tx, orderId: string, news: Checkout): Pro
   await tx.one`delete from checkouts where order_id = ${orderId}`;
   await updatePayment(tx, orderId, authorize);
 }
+
+/** A refused order leaves its row. Without one an order is never authorized, and its deadline rejects it. */
+export const pruneCheckouts: Job = {
+  name: 'prune-checkouts',
+  everyMs: 60 * 60 * 1000,
+  async run({ db }) {
+    await db.run`delete from checkouts where created_at < now() - interval '1 day'`;
+  },
+};

@@ -28,7 +28,7 @@ export const isBooked = async (db: Queries, id: string): Promise<boolean> =>
   Boolean(await db.first`select from ledger where credit_id = ${id} and leg = 1`);
 
 /**
- * The store's balance, less what pending credits have yet to take from it. Nothing for a store without terms.
+ * The store's balance, less pending credits and transfers that the ledger lacks. Nothing for a store without terms.
  * It is one statement, because COMMIT PREPARED moves an amount from one sum to the other without the store's key.
  */
 export async function freeBalanceOf(db: Queries, storeId: string): Promise<number | undefined> {
@@ -36,7 +36,9 @@ export async function freeBalanceOf(db: Queries, storeId: string): Promise<numbe
     select (select -coalesce(sum(amount), 0) from ledger where account = 'stores' and owner_id = stores.id)
          - (select coalesce(sum(amount), 0) from credits
             where store_id = stores.id and state = 'PENDING'
-              and not exists (select from ledger where credit_id = credits.id and leg = 1)) as free
+              and not exists (select from ledger where credit_id = credits.id and leg = 1))
+         - (select coalesce(sum(amount - reversed), 0) from unknown_transfers
+            where resolution is null and stores.id = any(store_ids)) as free
     from stores where id = ${storeId}`;
   return store?.free;
 }
