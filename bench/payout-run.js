@@ -1,16 +1,7 @@
 // Times a payout run on a stack of its own, and watches the memory of the process that makes it.
 // Usage: node bench/payout-run.js [--cdc] [ORDERS ...]
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import pg from 'pg';
-import { buildOrExit } from '../scripts/build.js';
+import { until, withStack } from './stack.js';
 
 const STORES = 2000;
 const NET = 18_284;
@@ -22,71 +13,10 @@ if (!sizes.every((size) => Number.isInteger(size) && size >= STORES)) {
   process.exit(2);
 }
 
-await buildOrExit();
-const { mintToken, readSecrets, readStackFile } = await import('tiffin/cli');
-const { databaseConfig, databaseName } = await import('tiffin/kit');
-
-async function until(check) {
-  const deadline = Date.now() + 600_000;
-  for (;;) {
-    const result = await check();
-    if (result) return result;
-    if (Date.now() > deadline) throw new Error(`Still waiting after ten minutes for ${String(check)}`);
-    await sleep(250);
-  }
-}
-
-async function withStack(action) {
-  const data = mkdtempSync(join(tmpdir(), 'tiffin-bench-'));
-  // The user's own settings, a Stripe key above all, stay out of the benchmark.
-  const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith('TIFFIN_') || key === 'TIFFIN_CACHE');
-  const command = [fileURLToPath(new URL('../bin/tiffin.js', import.meta.url)), 'up', '--port', '0', '--no-demo'];
-  const up = spawn(
-    process.execPath,
-    [...command, '--data', data, ...(values.cdc ? ['--cdc', '--replicas', '1'] : [])],
-    {
-      env: Object.fromEntries(inherited),
-      stdio: ['ignore', 'ignore', 'inherit'],
-    },
-  );
-  const exited = once(up, 'exit');
-  try {
-    await until(() => {
-      if (up.exitCode !== null) throw new Error('The stack did not start');
-      return existsSync(join(data, 'stack.json'));
-    });
-    return await action(await clientsOf(data));
-  } finally {
-    up.kill();
-    await exited;
-    rmSync(data, { recursive: true, force: true });
-  }
-}
-
-async function clientsOf(data) {
-  const { url, parts } = readStackFile(data);
-  const partUrl = (name) => (parts.find((it) => it.name === name) ?? parts.find((it) => it.name === 'app')).url;
-  const authorization = `Bearer ${await mintToken(data, 'operator', 'bench')}`;
-  const customer = `Bearer ${await mintToken(data, 'customer', 'c')}`;
-  return {
-    async api(method, path, body) {
-      const headers = { authorization: path === '/orders' ? customer : authorization, 'idempotency-key': randomUUID() };
-      const response = await fetch(`${url}/api${path}`, { method, headers, body: body && JSON.stringify(body) });
-      const text = await response.text();
-      return response.ok ? JSON.parse(text) : undefined;
-    },
-    async sql(service, text) {
-      const [name, password] = [databaseName(service), readSecrets(data).services[service].databasePassword];
-      const client = new pg.Client(databaseConfig(partUrl('postgres'), { user: name, password, database: name }));
-      await client.connect();
-      await client.query(text).finally(() => client.end());
-    },
-    async megabytes() {
-      const text = await (await fetch(`${partUrl('settlement')}/metrics`)).text();
-      const read = (pattern) => Math.round(Number(text.match(new RegExp(`^${pattern} (\\S+)`, 'm'))[1]) / 2 ** 20);
-      return { rss: read('process_resident_memory_bytes'), heap: read('nodejs_heap_size_used_bytes') };
-    },
-  };
+async function megabytesOf({ part }) {
+  const text = await (await fetch(`${part('settlement').url}/metrics`)).text();
+  const read = (pattern) => Math.round(Number(text.match(new RegExp(`^${pattern} (\\S+)`, 'm'))[1]) / 2 ** 20);
+  return { rss: read('process_resident_memory_bytes'), heap: read('nodejs_heap_size_used_bytes') };
 }
 
 async function deliverOneOrder({ api }) {
@@ -95,7 +25,13 @@ async function deliverOneOrder({ api }) {
   await api('PUT', '/consumers/c', { name: 'Bench', canOrder: true });
   await api('PUT', '/riders/r', { available: true });
   const lines = [{ itemId: 'rice', quantity: 1 }];
-  const { id } = await api('POST', '/orders', { storeId: 's0', lines, address: 'Here', paymentMethod: 'pm_card_visa' });
+  const { id } = await api('POST', '/orders', {
+    consumerId: 'c',
+    storeId: 's0',
+    lines,
+    address: 'Here',
+    paymentMethod: 'pm_card_visa',
+  });
   await until(() => api('POST', `/tickets/${id}/accept`, { readyInMinutes: 5 }));
   for (const step of ['start', 'ready']) await until(() => api('POST', `/tickets/${id}/${step}`));
   for (const step of ['pickup', 'complete']) await until(() => api('POST', `/deliveries/${id}/${step}`));
@@ -138,12 +74,12 @@ async function seed(stack, orders) {
 }
 
 async function measure(stack, orders) {
-  const { api, megabytes } = stack;
+  const { api } = stack;
   await seed(stack, orders);
-  const samples = [await megabytes()];
+  const samples = [await megabytesOf(stack)];
   const { id } = await api('POST', '/settlement/runs');
   await until(async () => {
-    samples.push(await megabytes());
+    samples.push(await megabytesOf(stack));
     return (await api('GET', '/settlement/runs')).items.some((run) => run.id === id && run.state === 'DONE');
   });
 
@@ -162,4 +98,4 @@ async function measure(stack, orders) {
   };
 }
 
-for (const orders of sizes) console.log(JSON.stringify(await withStack((stack) => measure(stack, orders))));
+for (const orders of sizes) console.log(JSON.stringify(await withStack(values, (stack) => measure(stack, orders))));

@@ -90,6 +90,12 @@ export class ApiClient {
   }
 }
 
+/** The services that have the route `prefix/SERVICE`. */
+export async function servicesUnder(client: ApiClient, prefix: string): Promise<string[]> {
+  const { paths } = await client.get<{ paths: object }>('/api/openapi.json');
+  return Object.keys(paths).flatMap((path) => path.match(new RegExp(`^${prefix}/([^/]+)$`))?.[1] ?? []);
+}
+
 /** The options `--data DIR` and `--url URL`. */
 export interface StackOptions {
   data?: string;

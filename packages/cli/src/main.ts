@@ -75,6 +75,13 @@ remote(program.command('status'))
   .option('--json', 'print JSON')
   .action(async (options: StatusOptions) => (await import('./commands/status.ts')).status(options));
 
+remote(program.command('rebuild'))
+  .description("read the back office's model, and other copies, again from their owners")
+  .argument('[services...]', 'only the copies that these services keep')
+  .action(async (services: string[], options: StackOptions) =>
+    (await import('./commands/rebuild.ts')).rebuild(services, options),
+  );
+
 const deadLetters = program.command('dead-letters').description('messages that a service could not apply');
 
 remote(deadLetters.command('list', { isDefault: true }))

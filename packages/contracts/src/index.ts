@@ -7,4 +7,5 @@ export * from './kitchen.ts';
 export * from './order.ts';
 export * from './payment.ts';
 export * from './settlement.ts';
+export * from './snapshots.ts';
 export * from './values.ts';

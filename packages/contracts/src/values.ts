@@ -8,6 +8,9 @@ export const orderId = z.guid().toLowerCase();
 /** Order IDs grow with time, so a list that is newest first starts below this. */
 export const LAST_ORDER_ID = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 
+/** Below every order's and payout's ID. */
+export const FIRST_ID = '00000000-0000-0000-0000-000000000000';
+
 /** In the currency's minor unit. */
 export const amount = z.int().min(0);
 

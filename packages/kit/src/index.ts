@@ -13,7 +13,13 @@ export type { Tx } from './database/tx.ts';
 // Messages
 export { command, commands, event, events, type DataOf, type RefusalOf } from './messages/contract.ts';
 export { parkedKeys } from './messages/parked-keys.ts';
-export { ignore, subscribe, typesOf, type Handler } from './messages/subscription.ts';
+export { each, ignore, subscribe, typesOf, type Handler } from './messages/subscription.ts';
+
+// Copies of other services' data
+export { copyTable } from './copies/copy-table.ts';
+export { freshnessOf } from './copies/freshness.ts';
+export { isRebuilding } from './copies/rebuild.ts';
+export { copy, provides, snapshot, type CopyHandler, type FactsOf } from './copies/snapshot.ts';
 
 // Sagas
 export { choreography } from './sagas/choreography.ts';

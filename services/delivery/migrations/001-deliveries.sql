@@ -12,7 +12,9 @@ create table deliveries (
   state text not null,
   rider_id text references riders,
   due_at timestamptz not null,
-  food_ready boolean not null
+  food_ready boolean not null,
+  -- When the version last grew.
+  changed_at timestamptz not null
 );
 create index on deliveries (due_at) where state = 'WAITING';
 create unique index one_job_at_a_time on deliveries (rider_id) where state in ('ASSIGNED', 'PICKED_UP');

@@ -23,10 +23,11 @@ export const findJobOf = (db: Queries, riderId: string): Promise<Delivery | unde
 export async function saveDelivery(tx: Tx, before: Delivery | undefined, delivery: Delivery): Promise<void> {
   const { orderId, version, state, riderId, dueAt, foodReady } = delivery;
   await tx.one`
-    insert into deliveries values (${orderId}, ${version}, ${state}, ${riderId}, ${dueAt}, ${foodReady})
+    insert into deliveries values (${orderId}, ${version}, ${state}, ${riderId}, ${dueAt}, ${foodReady}, ${tx.now})
     on conflict (order_id) do update
     set version = excluded.version, state = excluded.state, rider_id = excluded.rider_id, due_at = excluded.due_at,
-        food_ready = excluded.food_ready`;
+        food_ready = excluded.food_ready,
+        changed_at = case when deliveries.version = excluded.version then deliveries.changed_at else excluded.changed_at end`;
   if (version !== before?.version) tx.publish<unknown>(EVENTS[state], { ...delivery, at: tx.now.toISOString() });
   if (state !== 'ASSIGNED' && state !== 'PICKED_UP') tx.afterCommit(() => tx.service.wake('dispatch'));
 }

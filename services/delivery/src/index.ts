@@ -3,11 +3,12 @@ import { dispatch } from './dispatch.ts';
 import { followTickets } from './follow-tickets.ts';
 import { riderRoutes } from './riders.ts';
 import { deliveryRoutes } from './routes.ts';
+import { deliverySnapshot } from './snapshot.ts';
 
 export default defineService({
   name: 'delivery',
   migrations: new URL('../migrations', import.meta.url),
-  routes: [...riderRoutes, ...deliveryRoutes],
+  routes: [...riderRoutes, ...deliveryRoutes, deliverySnapshot],
   subscriptions: [followTickets],
   jobs: [dispatch],
 });

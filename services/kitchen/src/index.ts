@@ -1,5 +1,6 @@
 import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { snapshots } from './snapshots.ts';
 import { storeRoutes } from './stores/routes.ts';
 import { subscriptions } from './subscriptions.ts';
 import { acceptTimeout, acceptTimer } from './tickets/change-ticket.ts';
@@ -12,7 +13,7 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   settings: [acceptTimeout],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [...storeRoutes, ticketStream, ...ticketRoutes],
+  routes: [...storeRoutes, ticketStream, ...ticketRoutes, ...snapshots],
   commands,
   subscriptions,
   timers: [acceptTimer],

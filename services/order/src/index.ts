@@ -2,11 +2,13 @@ import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
 import { couponRoutes } from './coupons/routes.ts';
 import { erasureTimers, followConsumers } from './erasure/erase-consumer.ts';
+import { copies } from './menus/menu-copy.ts';
 import { cancelRoute } from './orders/cancel-order.ts';
 import { commands } from './orders/commands.ts';
 import { placeOrder } from './orders/place-order.ts';
 import { readOrders } from './orders/read-orders.ts';
 import { reviseRoute } from './orders/revise-order.ts';
+import { orderSnapshot } from './orders/snapshot.ts';
 import { subscriptions } from './orders/subscriptions.ts';
 import { refundRoutes } from './refunds/routes.ts';
 import { cancelOrder } from './sagas/cancel-order.ts';
@@ -21,8 +23,18 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   settings: [styleOfNewOrders],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [placeOrder, ...readOrders, cancelRoute, reviseRoute, ...refundRoutes, ...stockRoutes, ...couponRoutes],
+  routes: [
+    placeOrder,
+    ...readOrders,
+    cancelRoute,
+    reviseRoute,
+    ...refundRoutes,
+    ...stockRoutes,
+    ...couponRoutes,
+    orderSnapshot,
+  ],
   subscriptions: [...subscriptions, followConsumers],
+  copies,
   commands,
   sagas: [createOrder, createOrderByEvents, reviseOrder, cancelOrder],
   timers: erasureTimers,

@@ -4,6 +4,7 @@ import { commands } from './payments/commands.ts';
 import { failureCounters } from './payments/failures.ts';
 import { pruneCheckouts } from './payments/note-checkout.ts';
 import { paymentRoutes } from './payments/routes.ts';
+import { paymentSnapshot } from './payments/snapshot.ts';
 import { subscriptions } from './payments/subscriptions.ts';
 import { processorCall, recheckTimer } from './payments/update-payment.ts';
 import { pruneWebhookEvents, webhookRoute } from './payments/webhook.ts';
@@ -14,7 +15,7 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   settings: [cardProcessor],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [...paymentRoutes, webhookRoute],
+  routes: [...paymentRoutes, webhookRoute, paymentSnapshot],
   commands,
   subscriptions,
   calls: [processorCall],

@@ -16,6 +16,7 @@ import { finishRuns } from './runs/finish-runs.ts';
 import { nightlyRun } from './runs/nightly-run.ts';
 import { runRoutes } from './runs/routes.ts';
 import { claimStep, reconcileStep } from './runs/run-steps.ts';
+import { snapshots } from './snapshots.ts';
 import { statementRoutes } from './statements/routes.ts';
 import { storeRoutes } from './stores/routes.ts';
 import { vatBp } from './stores/terms-table.ts';
@@ -33,6 +34,7 @@ export default defineService({
     ...payoutRoutes,
     ...ledgerRoutes,
     ...creditRoutes,
+    ...snapshots,
   ],
   subscriptions,
   commands,

@@ -1,4 +1,4 @@
-import { ApiProblem, findStack, type ApiClient, type StackOptions } from '../client.ts';
+import { ApiProblem, findStack, servicesUnder, type ApiClient, type StackOptions } from '../client.ts';
 import { errorMessage } from '../error-details.ts';
 import { printable, table } from '../table.ts';
 import { waitUntil } from '../wait-until.ts';
@@ -21,9 +21,7 @@ const pathOf = (service: string, id: string): string => `/api/dead-letters/${ser
 
 async function connect(options: StackOptions): Promise<{ operator: ApiClient; services: string[] }> {
   const operator = await findStack(options).as('operator', 'tiffin-cli');
-  const { paths } = await operator.get<{ paths: object }>('/api/openapi.json');
-  const services = Object.keys(paths).flatMap((path) => path.match(/^\/api\/dead-letters\/([^/]+)$/)?.[1] ?? []);
-  return { operator, services };
+  return { operator, services: await servicesUnder(operator, '/api/dead-letters') };
 }
 
 async function read(operator: ApiClient, service: string, id: string): Promise<DeadLetter | undefined> {

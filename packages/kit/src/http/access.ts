@@ -20,7 +20,8 @@ export async function admitCaller(route: Route, authorization: string | undefine
   if ('services' in route) {
     const service = internalCallers({ env }).get(hash('sha256', token));
     if (!service) throw new Problem(401, 'invalid_token', 'The token belongs to no service.');
-    if (!route.services.includes(service)) throw new Problem(403, 'forbidden', `${service} may not read this.`);
+    if (route.services !== 'any' && !route.services.includes(service))
+      throw new Problem(403, 'forbidden', `${service} may not read this.`);
     return { role: 'service', id: service };
   }
 

@@ -58,7 +58,10 @@ export class Peers {
       attributes: { 'http.request.method': 'GET', 'url.template': what.path, 'peer.service': what.owner },
     });
     try {
-      return await this.#askInTurn(what, query, span?.trace ?? trace);
+      const target = `${what.path}?q=${encodeURIComponent(JSON.stringify(query))}`;
+      const { status, text } = await this.#get(what.owner, target, `Bearer ${this.#token}`, span?.trace ?? trace);
+      if (status !== 200) throw new Error(`${what.path} answered ${status}: ${text}`);
+      return what.response.parse(JSON.parse(text));
     } catch (error) {
       span?.fail(errorType(error));
       throw error;
@@ -67,20 +70,29 @@ export class Peers {
     }
   }
 
-  async #askInTurn<Query, Answer>(what: Lookup<Query, Answer>, query: Query, trace?: Trace): Promise<Answer> {
-    const target = `${what.path}?q=${encodeURIComponent(JSON.stringify(query))}`;
+  /** Reads an owner's public API for the caller of a request, with that caller's token. A 404 gives null. */
+  async readAs(authorization: string, owner: string, path: string, trace: Trace): Promise<unknown> {
+    const { status, text } = await this.#get(owner, path, authorization, trace);
+    if (status !== 200 && status !== 404) throw new Error(`${path} answered ${status}`);
+    return status === 200 ? JSON.parse(text) : null;
+  }
+
+  async #get(
+    owner: string,
+    target: string,
+    authorization: string,
+    trace?: Trace,
+  ): Promise<{ status: number; text: string }> {
     const headers = {
-      authorization: `Bearer ${this.#token}`,
+      authorization,
       ...(trace && { traceparent: trace.traceparent, 'x-correlation-id': trace.correlationId }),
     };
-    for (const base of this.#urls.get(what.owner) ?? []) {
+    for (const base of this.#urls.get(owner) ?? []) {
       const answer = await fetch(new URL(target, base), { headers, signal: AbortSignal.timeout(TIMEOUT_MS) })
         .then(async (response) => ({ status: response.status, text: await response.text() }))
         .catch(() => undefined);
-      if (!answer || answer.status >= 500) continue;
-      if (answer.status !== 200) throw new Error(`${what.path} answered ${answer.status}: ${answer.text}`);
-      return what.response.parse(JSON.parse(answer.text));
+      if (answer && answer.status < 500) return answer;
     }
-    throw unavailable(`The ${what.owner} service`);
+    throw unavailable(`The ${owner} service`);
   }
 }

@@ -31,7 +31,7 @@ type Access =
   /** Holders of a token with one of these roles. An operator always may. */
   | { readonly roles: readonly string[] }
   /** These services, on a GET under /internal. */
-  | { readonly services: readonly string[] }
+  | { readonly services: readonly string[] | 'any' }
   /** Anyone: the handler checks a signature over the body, which it gets as bytes. */
   | { readonly signed: true };
 
@@ -69,7 +69,7 @@ export function route<Params, Query, Body, Answer>(declaration: Route<Params, Qu
 /** Answers a lookup for the services named. */
 export function answers<Query, Answer>(
   { path, query, response }: Lookup<Query, Answer>,
-  services: readonly string[],
+  services: readonly string[] | 'any',
   read: (db: Database, query: Query) => Promise<NoInfer<Answer>>,
 ): Route {
   const handle = (request: RouteRequest<unknown, Query>): Promise<Answer> => read(request.db, request.query);

@@ -23,7 +23,15 @@ export function ignore<const Type extends string>(because: string, ...types: Typ
   return Object.fromEntries(types.map((type) => [type, { because }])) as Record<Type, Ignored>;
 }
 
-/** The names of a group of messages, for a subscriber that has no use for any of them, present or future. */
+/** Spread this among a subscription's handlers to give these types the same one. */
+export function each<Same extends Handler<never>, const Type extends string>(
+  handler: Same,
+  ...types: Type[]
+): Record<NoInfer<Type>, Same> {
+  return Object.fromEntries(types.map((type) => [type, handler])) as Record<Type, Same>;
+}
+
+/** The names of a group of messages, for a subscriber that treats all of them alike, present or future. */
 export const typesOf = <Group extends object>(group: Group): (keyof Group & string)[] =>
   Object.keys(group) as (keyof Group & string)[];
 

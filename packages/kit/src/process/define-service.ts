@@ -1,4 +1,3 @@
-import { Router } from 'express';
 import { z } from 'zod';
 import { CallWorker, callConcurrency, unknownCallsGauge } from '../background/call-worker.ts';
 import type { Job } from '../background/job.ts';
@@ -6,16 +5,15 @@ import { startLoop, type Loop, type Pass } from '../background/loop.ts';
 import type { OutsideCall } from '../background/outside-call.ts';
 import { prune, retention } from '../background/prune.ts';
 import { failingTimersGauge, fireDueTimers, type Timer } from '../background/timers.ts';
+import { fillNewCopies, rebuildJob } from '../copies/rebuild.ts';
+import type { Copy } from '../copies/snapshot.ts';
 import { createPool, serviceDatabaseConfig } from '../database/connection.ts';
 import { Database } from '../database/database.ts';
 import { internalCallers } from '../http/access.ts';
-import { openApiPaths, type OpenApiPaths } from '../http/openapi.ts';
 import { Peers } from '../http/peers.ts';
 import type { Route } from '../http/route.ts';
-import { serveRoute } from '../http/serve-route.ts';
 import { tokenVerifier } from '../http/tokens.ts';
 import { topicName } from '../messages/contract.ts';
-import { deadLetterRoutes } from '../messages/dead-letter-routes.ts';
 import { createInbox } from '../messages/inbox.ts';
 import { parkedGauge, retryPolicy } from '../messages/parking.ts';
 import { retryParked, reviveUnreadable } from '../messages/retry-parked.ts';
@@ -33,6 +31,7 @@ import { closeLonePool } from '../two-phase/prepared-transactions.ts';
 import { oldestPreparedGauge, recoveryOf, warnIfCannotPrepare } from '../two-phase/recovery.ts';
 import type { Component, Host, Running } from './component.ts';
 import { checkPinned, migrateWhenReachable } from './prepare-database.ts';
+import { routerFor } from './service-router.ts';
 
 export interface ServiceDefinition {
   readonly name: string;
@@ -43,6 +42,8 @@ export interface ServiceDefinition {
   readonly pinned?: Readonly<Record<string, Setting<string>>>;
   readonly routes?: readonly Route[];
   readonly subscriptions?: readonly Receiver[];
+  /** What it keeps of other services' data. */
+  readonly copies?: readonly Copy[];
   readonly commands?: CommandServer;
   readonly sagas?: readonly SagaDefinition[];
   /** Its shares of two-phase commits. */
@@ -70,22 +71,14 @@ function receiversOf({ name, subscriptions = [], commands, sagas }: ServiceDefin
   return receivers;
 }
 
-function routerFor(service: Service, own: readonly Route[]): Router {
-  const routes = [...own, ...deadLetterRoutes(service.name)];
-  const router = Router({ caseSensitive: true });
-  for (const route of routes) {
-    router[route.method.toLowerCase() as Lowercase<Route['method']>](route.path, serveRoute(service, route));
-  }
-  let paths: OpenApiPaths | undefined;
-  return router.get(`/openapi/${service.name}`, (_, response) => {
-    response.json((paths ??= openApiPaths(service.name, routes)));
-  });
-}
-
 async function start(definition: ServiceDefinition, { env, log, transport }: Host): Promise<Running> {
-  const { name, commands, sagas = [], branches = [] } = definition;
+  const { name, commands, sagas = [], branches = [], copies = [] } = definition;
   const calls = [...(definition.calls ?? []), ...branches.flatMap((branch) => branch.calls)];
-  const jobs = [...(definition.jobs ?? []), ...branches.map(recoveryOf)];
+  const jobs = [
+    ...(definition.jobs ?? []),
+    ...branches.map(recoveryOf),
+    ...(copies.length > 0 ? [rebuildJob(copies)] : []),
+  ];
   const metrics = [...(definition.metrics ?? []), ...(branches.length > 0 ? [oldestPreparedGauge] : [])];
   const config = serviceDatabaseConfig(name, env);
   const db: Database = new Database(createPool(config, poolSize({ env })), () => service);
@@ -103,6 +96,7 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
     throw error;
   }
   await reviveUnreadable(service);
+  await fillNewCopies(service, copies);
   zeroSagaCounters(service);
 
   const receivers = receiversOf(definition);
@@ -118,7 +112,7 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
   for (const job of [prune, ...jobs]) run(job.name, job.everyMs, (stopping) => job.run(service, stopping));
 
   return {
-    router: routerFor(service, definition.routes ?? []),
+    router: routerFor(service, definition.routes ?? [], copies),
     checkReady: () => db.one`select 1`,
     isReceiving: () => link.isReady(),
     async refreshMetrics() {

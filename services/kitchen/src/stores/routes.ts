@@ -12,7 +12,7 @@ import {
 } from '@tiffin/kit';
 import { z } from 'zod';
 import { findOffer, findStore, readMenu, replaceMenu, saveStore, storesAfter } from './store-table.ts';
-import type { Store } from './store.ts';
+import { menuParts, type Store } from './store.ts';
 
 const params = z.object({ id });
 const name = z.string().trim().min(1).max(200);
@@ -34,9 +34,6 @@ const menu = z.object({
     }),
 });
 const menuView = z.object({ items: z.array(menuItem) });
-
-/** With the longest names and IDs, this many still fit in one message. */
-const ITEMS_PER_MESSAGE = 400;
 
 async function storeFor(db: Queries, caller: Caller, storeId: string): Promise<Store> {
   if (caller.role === 'store') requireOwner(caller, 'store', storeId);
@@ -96,11 +93,7 @@ export const storeRoutes = [
       transact(storeKey(storeId), async (tx) => {
         await storeFor(tx, caller, storeId);
         const { version } = await replaceMenu(tx, storeId, items);
-        for (let from = 0, last = false; !last; from += ITEMS_PER_MESSAGE) {
-          const to = from + ITEMS_PER_MESSAGE;
-          last = to >= items.length;
-          tx.publish(kitchenEvents.MenuChanged, { storeId, version, items: items.slice(from, to), last });
-        }
+        for (const part of menuParts(storeId, version, items)) tx.publish(kitchenEvents.MenuChanged, part);
         return { items };
       }),
   }),

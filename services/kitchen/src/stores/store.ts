@@ -1,4 +1,5 @@
-import type { Line, MenuItem } from '@tiffin/contracts';
+import type { Line, MenuItem, allMenus } from '@tiffin/contracts';
+import type { FactsOf } from '@tiffin/kit';
 
 export interface Store {
   readonly id: string;
@@ -13,6 +14,19 @@ export interface Offer {
   readonly open: boolean;
   readonly deliveryFee: number;
   readonly items: MenuItem[];
+}
+
+/** With the longest names and IDs, this many still fit in one message. */
+const ITEMS_PER_MESSAGE = 400;
+
+export function menuParts(storeId: string, version: number, items: MenuItem[]): FactsOf<typeof allMenus>[] {
+  const length = Math.max(1, Math.ceil(items.length / ITEMS_PER_MESSAGE));
+  return Array.from({ length }, (_, part) => ({
+    storeId,
+    version,
+    items: items.slice(part * ITEMS_PER_MESSAGE, (part + 1) * ITEMS_PER_MESSAGE),
+    last: part === length - 1,
+  }));
 }
 
 type PriceRefusal = 'item_unavailable' | 'price_changed';

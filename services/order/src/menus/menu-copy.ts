@@ -1,27 +1,31 @@
-import type { MenuItem, kitchenEvents } from '@tiffin/contracts';
-import { json, type DataOf, type Queries, type Tx } from '@tiffin/kit';
+import { allMenus, allStores, type MenuItem } from '@tiffin/contracts';
+import { copy, copyTable, json, type FactsOf, type Queries, type Tx } from '@tiffin/kit';
 
 export interface Offer {
   readonly deliveryFee: number;
   readonly items: readonly MenuItem[];
 }
 
-export async function copyStore(tx: Tx, store: DataOf<typeof kitchenEvents.StoreChanged>): Promise<void> {
-  await tx.run`
-    insert into store_copies (id, version, delivery_fee) values (${store.storeId}, ${store.version}, ${store.deliveryFee})
-    on conflict (id) do update set version = excluded.version, delivery_fee = excluded.delivery_fee
-    where store_copies.version <= excluded.version`;
-}
+export const copyStore = copyTable<FactsOf<typeof allStores>>({
+  table: 'store_copies',
+  id: 'id',
+  version: 'version',
+  rowOf: ({ storeId, version, deliveryFee }) => ({ id: storeId, version, delivery_fee: deliveryFee }),
+});
 
-export async function copyMenu(tx: Tx, part: DataOf<typeof kitchenEvents.MenuChanged>): Promise<void> {
+export async function copyMenu(tx: Tx, part: FactsOf<typeof allMenus>, readAt?: Date): Promise<void> {
   const { storeId, version } = part;
+  if (readAt) await tx.run`delete from menu_copies where store_id = ${storeId} and changed_at < ${readAt}`;
   await tx.run`
     insert into menu_copies (store_id, version, id, name, price)
     select ${storeId}, ${version}, * from jsonb_to_recordset(${json(part.items)}) as (id text, name text, price bigint)
-    on conflict (store_id, id) do update set version = excluded.version, name = excluded.name, price = excluded.price
-    where menu_copies.version <= excluded.version`;
+    where not exists (select from menu_copies where store_id = ${storeId} and version > ${version})
+    on conflict (store_id, id) do update
+    set version = excluded.version, name = excluded.name, price = excluded.price, changed_at = now()`;
   if (part.last) await tx.run`delete from menu_copies where store_id = ${storeId} and version < ${version}`;
 }
+
+export const copies = [copy(allStores, copyStore), copy(allMenus, copyMenu)];
 
 export const copiedOffer = (
   db: Queries,

@@ -1,5 +1,5 @@
 import { amount, id, payoutState, settlementEvents } from '@tiffin/contracts';
-import type { Queries, Tx } from '@tiffin/kit';
+import type { DataOf, Queries, Tx } from '@tiffin/kit';
 import { z } from 'zod';
 
 export const payoutView = z.object({
@@ -27,8 +27,14 @@ export const payoutsOfRun = (db: Queries, runId: string): Promise<Payout[]> =>
 export const payoutsOfStore = (db: Queries, storeId: string, before: string, limit: number): Promise<Payout[]> =>
   db.all`select * from payouts where store_id = ${storeId} and id < ${before} order by id desc limit ${limit}`;
 
+export const factsOfPayout = (payout: Payout): DataOf<typeof settlementEvents.PayoutChanged> => ({
+  ...payout,
+  payoutId: payout.id,
+  at: payout.createdAt.toISOString(),
+});
+
 export function announcePayout(tx: Tx, payout: Payout): void {
-  tx.publish(settlementEvents.PayoutChanged, { ...payout, payoutId: payout.id, at: payout.createdAt.toISOString() });
+  tx.publish(settlementEvents.PayoutChanged, factsOfPayout(payout));
 }
 
 /** Stores and announces the payout's next version. The transaction must hold the store's key. */

@@ -1,0 +1,25 @@
+import { Router } from 'express';
+import { outboxSampleRoute } from '../copies/freshness.ts';
+import { rebuildRoutes } from '../copies/rebuild.ts';
+import type { Copy } from '../copies/snapshot.ts';
+import { openApiPaths, type OpenApiPaths } from '../http/openapi.ts';
+import type { Route } from '../http/route.ts';
+import { serveRoute } from '../http/serve-route.ts';
+import { deadLetterRoutes } from '../messages/dead-letter-routes.ts';
+import { operationsRoutes } from '../operations/routes.ts';
+import type { Service } from '../service.ts';
+
+/** A service's own routes, those that the kit gives every service, and their description for the gateway. */
+export function routerFor(service: Service, own: readonly Route[], copies: readonly Copy[]): Router {
+  const { name } = service;
+  const rebuilds = copies.length > 0 ? rebuildRoutes(name, copies) : [];
+  const routes = [...own, ...deadLetterRoutes(name), ...operationsRoutes(name), ...rebuilds, outboxSampleRoute(name)];
+  const router = Router({ caseSensitive: true });
+  for (const route of routes) {
+    router[route.method.toLowerCase() as Lowercase<Route['method']>](route.path, serveRoute(service, route));
+  }
+  let paths: OpenApiPaths | undefined;
+  return router.get(`/openapi/${name}`, (_, response) => {
+    response.json((paths ??= openApiPaths(name, routes)));
+  });
+}

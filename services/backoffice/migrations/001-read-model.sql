@@ -1,0 +1,53 @@
+-- Up Migration
+
+-- Each owner's events write that owner's columns, under its own version. A row shows once its order's have come.
+create table orders (
+  order_id uuid primary key,
+  changed_at timestamptz not null default now(),
+
+  order_version int not null default 0,
+  store_id text,
+  placed_at timestamptz,
+  total bigint,
+  state text,
+  reason text,
+  refund_requested boolean,
+
+  payment_version int not null default 0,
+  payment text,
+
+  cooking_version int not null default 0,
+  cooking text,
+
+  delivery_version int not null default 0,
+  delivery text,
+
+  settlement_version int not null default 0,
+  settlement text not null default 'OPEN',
+  hold_reason text,
+  held_amount bigint not null default 0
+) with (fillfactor = 70);
+create index on orders (placed_at, order_id);
+create index on orders (store_id, placed_at, order_id);
+create index on orders (held_amount, order_id) where settlement = 'HOLD';
+create index on orders (placed_at, order_id) where refund_requested;
+
+-- Joined at each read, so that closing a store changes one row.
+create table stores (
+  id text primary key,
+  changed_at timestamptz not null default now(),
+  version int not null,
+  name text not null,
+  open boolean not null
+);
+
+create table payouts (
+  id uuid primary key,
+  changed_at timestamptz not null default now(),
+  version int not null,
+  store_id text not null,
+  made_at timestamptz not null,
+  -- What reached the store and stayed there.
+  paid bigint not null
+);
+create index on payouts (made_at);

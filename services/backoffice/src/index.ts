@@ -1,0 +1,17 @@
+import { currency, timeZone } from '@tiffin/contracts';
+import { defineService } from '@tiffin/kit';
+import { listOrders } from './orders/list-orders.ts';
+import { orderDetail } from './orders/order-detail.ts';
+import { copies } from './projections.ts';
+import { topStores } from './stores/top-stores.ts';
+import { subscriptions } from './subscriptions.ts';
+
+export default defineService({
+  name: 'backoffice',
+  migrations: new URL('../migrations', import.meta.url),
+  settings: [timeZone],
+  pinned: { TIFFIN_CURRENCY: currency },
+  routes: [listOrders, orderDetail, topStores],
+  subscriptions,
+  copies,
+});

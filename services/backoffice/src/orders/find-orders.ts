@@ -1,0 +1,108 @@
+import {
+  deliveryState,
+  holdReason,
+  id,
+  orderState,
+  paymentState,
+  settlementState,
+  ticketState,
+} from '@tiffin/contracts';
+import type { Queries } from '@tiffin/kit';
+import { z } from 'zod';
+
+export const orderRow = z.object({
+  orderId: z.string(),
+  storeId: z.string(),
+  storeName: z.string().nullable(),
+  storeOpen: z.boolean().nullable(),
+  placedAt: z.date(),
+  total: z.int(),
+  state: orderState,
+  reason: z.string().nullable(),
+  payment: paymentState.nullable(),
+  cooking: ticketState.nullable().describe('Null until the store is offered the order'),
+  delivery: deliveryState.nullable(),
+  settlement: settlementState,
+  holdReason: holdReason.nullable(),
+  heldAmount: z.int(),
+  refundRequested: z.boolean(),
+});
+export type OrderRow = z.infer<typeof orderRow>;
+
+const flag = z.enum(['true', 'false']).transform((text) => text === 'true');
+const time = z
+  .union([z.iso.date(), z.iso.datetime({ offset: true })])
+  .refine((text) => text >= '1970', 'expected a time after 1970');
+
+export const filters = z
+  .object({
+    storeId: id,
+    storeOpen: flag,
+    state: orderState,
+    payment: paymentState,
+    cooking: ticketState,
+    delivery: deliveryState,
+    settlement: settlementState,
+    holdReason,
+    refundRequested: flag,
+    from: time.describe('Placed from this local date or instant'),
+    to: time.describe('Placed up to the end of this local date, or before this instant'),
+  })
+  .partial();
+
+const COLUMNS = {
+  storeId: 'store_id',
+  storeOpen: 'stores.open',
+  state: 'state',
+  payment: 'payment',
+  cooking: 'cooking',
+  delivery: 'delivery',
+  settlement: 'settlement',
+  holdReason: 'hold_reason',
+  refundRequested: 'refund_requested',
+} as const;
+
+export const sort = z.enum(['-placedAt', 'placedAt', '-heldAmount', 'heldAmount']);
+
+/** The last row's held amount, or its time in milliseconds, and its ID. Later changes never shift a page. */
+export const position = z.tuple([z.int().min(-1e14).max(1e14), z.guid()]);
+
+export const positionOf = (row: OrderRow, by: z.infer<typeof sort>): z.infer<typeof position> => [
+  by.endsWith('heldAmount') ? row.heldAmount : row.placedAt.getTime(),
+  row.orderId,
+];
+
+type Search = z.infer<typeof filters> & { sort: z.infer<typeof sort>; cursor?: z.infer<typeof position> };
+
+/** Only the filters that were given go into the SQL, so that each search gets the plan that suits it. */
+export async function findOrders(db: Queries, search: Search, limit: number, zone: string): Promise<OrderRow[]> {
+  const values: unknown[] = [];
+  const given = (value: unknown): string => `$${values.push(value)}`;
+  const instant = (text: string, days: 0 | 1): string =>
+    text.includes('T')
+      ? given(new Date(text))
+      : `(${given(text)}::date + ${days})::timestamp at time zone ${given(zone)}`;
+
+  const conditions = ['order_version > 0'];
+  for (const [name, column] of Object.entries(COLUMNS)) {
+    const value = search[name as keyof typeof COLUMNS];
+    if (value !== undefined) conditions.push(`${column} = ${given(value)}`);
+  }
+  if (search.holdReason) conditions.push(`settlement = 'HOLD'`);
+  if (search.from) conditions.push(`placed_at >= ${instant(search.from, 0)}`);
+  if (search.to) conditions.push(`placed_at < ${instant(search.to, 1)}`);
+
+  const byAmount = search.sort.endsWith('heldAmount');
+  const column = byAmount ? 'held_amount' : 'placed_at';
+  const [direction, after] = search.sort.startsWith('-') ? ['desc', '<'] : ['asc', '>'];
+  if (search.cursor) {
+    const [value, orderId] = search.cursor;
+    conditions.push(`(${column}, order_id) ${after} (${given(byAmount ? value : new Date(value))}, ${given(orderId)})`);
+  }
+  const text = `
+    select orders.*, stores.name as store_name, stores.open as store_open
+    from orders left join stores on stores.id = store_id
+    where ${conditions.join(' and ')}
+    order by ${column} ${direction}, order_id ${direction} limit ${given(limit)}`;
+  return (await db.execute({ text, values })).rows as OrderRow[];
+}
