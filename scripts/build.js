@@ -1,7 +1,10 @@
 // Bundles each workspace to dist/<workspace>/src/, with its migrations/ and assets/ beside it as in the source.
+// The web app goes beside the gateway's bundle.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { webOutputs } from './build-web.js';
+import { filesUnder } from './files-under.js';
 import { installIfNeeded } from './install-if-needed.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -22,13 +25,6 @@ function foldersIn(parent) {
   return readdirSync(parent, { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .map((entry) => join(parent, entry.name));
-}
-
-function filesUnder(folder) {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
 }
 
 function inDist(path) {
@@ -62,7 +58,7 @@ async function outputsOf(workspace, esbuild) {
 
 /** Other processes may be starting from dist/, so a file is replaced whole or left alone. */
 function writeIfChanged({ path, contents }) {
-  if (existsSync(path) && readFileSync(path).equals(contents)) return;
+  if (!contents || (existsSync(path) && readFileSync(path).equals(contents))) return;
   mkdirSync(dirname(path), { recursive: true });
   const unfinished = join(dist, `${process.pid}.partial`);
   writeFileSync(unfinished, contents);
@@ -85,7 +81,8 @@ export async function buildOrExit() {
     .flatMap((parent) => foldersIn(join(root, parent)))
     .filter((workspace) => existsSync(join(workspace, 'src/index.ts')));
   try {
-    const outputs = (await Promise.all(workspaces.map((workspace) => outputsOf(workspace, esbuild)))).flat();
+    const bundles = workspaces.map((workspace) => outputsOf(workspace, esbuild));
+    const outputs = (await Promise.all([...bundles, webOutputs()])).flat();
     outputs.forEach(writeIfChanged);
     removeAllBut(workspaces, outputs);
   } catch (error) {

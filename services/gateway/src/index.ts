@@ -1,6 +1,7 @@
 import { listen, portSchema, serviceUrls, setting, startLoop, type Component } from '@tiffin/kit';
 import { Directory } from './directory.ts';
 import { publicApp } from './public-app.ts';
+import { webApp } from './web-app.ts';
 
 const publicPort = setting({ TIFFIN_PUBLIC_PORT: portSchema }, (values) => values.TIFFIN_PUBLIC_PORT);
 
@@ -14,12 +15,13 @@ export default {
   checkSettings(env) {
     publicPort({ env });
     serviceUrls({ env });
+    webApp(env);
   },
   async start({ env, log }) {
     const startedAt = Date.now();
     const urls = serviceUrls({ env });
     const directory = new Directory(urls);
-    const stopListening = await listen(env, publicPort({ env }), publicApp(directory, urls));
+    const stopListening = await listen(env, publicPort({ env }), publicApp(directory, urls, env));
     const loops = [
       startLoop('find-services', log, 250, () => directory.refresh(directory.unheard)),
       startLoop('refresh-routes', log, 30_000, () => directory.refresh()),

@@ -19,7 +19,6 @@ export function docsPages(directory: Directory): Router {
   // An installation may well lie under a folder whose name starts with a dot, such as npx's cache.
   for (const [path, file] of Object.entries(files))
     router.get(path, (_, response) => response.sendFile(file, { dotfiles: 'allow' }));
-  router.get('/', (_, response) => response.redirect('/api/docs'));
   return router.get('/api/openapi.json', (_, response) => {
     response.json(openApiDocument({ title: 'Tiffin', version: '1' }, directory.paths));
   });

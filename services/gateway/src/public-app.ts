@@ -1,15 +1,16 @@
 import type { RequestListener } from 'node:http';
-import { notFound, unavailable } from '@tiffin/kit';
+import { notFound, unavailable, type Env } from '@tiffin/kit';
 import express from 'express';
 import type { Directory } from './directory.ts';
 import { forward } from './forward.ts';
 import { docsPages } from './pages.ts';
+import { webApp } from './web-app.ts';
 
 const PAGE_POLICY =
   "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
 /** The public address. Only paths that a service lists under /api pass, so /internal and /metrics never do. */
-export function publicApp(directory: Directory, urls: ReadonlyMap<string, readonly URL[]>): RequestListener {
+export function publicApp(directory: Directory, urls: ReadonlyMap<string, readonly URL[]>, env: Env): RequestListener {
   const pages = express().disable('x-powered-by');
   pages.use((_, response, next) => {
     response.setHeader('content-security-policy', PAGE_POLICY);
@@ -17,6 +18,7 @@ export function publicApp(directory: Directory, urls: ReadonlyMap<string, readon
   });
   pages.get('/healthz', (_, response) => void response.json({ status: 'ok' }));
   pages.use(docsPages(directory));
+  pages.use(webApp(env));
   pages.use((request, response) => {
     const [unheard] = request.path.startsWith('/api/') ? directory.unheard : [];
     (unheard ? unavailable(`The ${unheard} service`) : notFound(`${request.method} at this path`)).send(response);

@@ -1,6 +1,8 @@
 import { type ApiClient, ApiProblem } from '../client.ts';
 
 export const DEMO_CONSUMER = 'demo-customer';
+export const DEMO_RIDER = 'demo-rider';
+export const DEMO_OPERATOR = 'demo-operator';
 export const DEMO_COUPON = 'WELCOME';
 
 /** Amounts are in the currency's smallest unit, and suit the default, KRW. */

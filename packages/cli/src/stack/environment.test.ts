@@ -11,6 +11,7 @@ function plan(changes: Partial<Plan> = {}, cdc = true): Plan {
     ...layout,
     dataFolder: '/data',
     secrets,
+    signIn: { key: 'the-key', tokens: ['a', 'b'] },
     stateful: ['order', 'payment'],
     sandbox: true,
     userEnv: {},
@@ -41,6 +42,13 @@ test('every replica is listed, and only the one gateway has the public port', ()
       'order=http://127.0.0.1:107,order=http://127.0.0.1:108,payment=http://127.0.0.1:109,payment=http://127.0.0.1:110',
   });
   expect(environmentOf('order', plan())).not.toHaveProperty('TIFFIN_PUBLIC_PORT');
+});
+
+test('only the gateway has the sign-in tokens, and it has neither their key nor the signing key', () => {
+  const gateway = environmentOf('gateway', plan());
+  expect(gateway.TIFFIN_LOCAL_TOKENS).toBe('a,b');
+  for (const secret of ['the-key', secrets.signingKey.d]) expect(JSON.stringify(gateway)).not.toContain(secret);
+  expect(environmentOf('order', plan())).not.toHaveProperty('TIFFIN_LOCAL_TOKENS');
 });
 
 test('embedded, all services share one port', () => {

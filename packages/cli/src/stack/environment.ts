@@ -6,11 +6,13 @@ import { localUrl, LOOPBACK } from '../processes/ports.ts';
 import { GATEWAY, type Layout, type ServiceProcess } from './layout.ts';
 import { tokenSettings } from './local-tokens.ts';
 import type { Secrets, ServiceSecrets } from './secrets.ts';
+import { type SignIn, signInSettings } from './sign-in-link.ts';
 
 /** All that is decided before anything starts. Each part's environment follows from it. */
 export interface Plan extends Layout {
   dataFolder: string;
   secrets: Secrets;
+  signIn: SignIn;
   /** The services that have a database. */
   stateful: string[];
   sandbox: boolean;
@@ -19,7 +21,7 @@ export interface Plan extends Layout {
 
 /** Settings that describe servers and credentials which the local stack provides itself. */
 const STACK_OWNED =
-  /^TIFFIN_(TRANSPORT|HOST|PORT|PUBLIC_PORT|SERVICE_URLS|INTERNAL_CALLERS|DATABASE_URL|DATABASE_ADMIN_.*|KAFKA_(BROKERS|TLS|CA_FILE|SASL_MECHANISM|USERNAME|PASSWORD)|CONNECT_.*|LEASE_.*|JWT_.*|JWKS.*|.*_(DATABASE_PASSWORD|CDC_PASSWORD|INTERNAL_TOKEN))$/;
+  /^TIFFIN_(TRANSPORT|HOST|PORT|PUBLIC_PORT|SERVICE_URLS|INTERNAL_CALLERS|DATABASE_URL|DATABASE_ADMIN_.*|KAFKA_(BROKERS|TLS|CA_FILE|SASL_MECHANISM|USERNAME|PASSWORD)|CONNECT_.*|LEASE_.*|JWT_.*|JWKS.*|OIDC_.*|LOCAL_.*|.*_(DATABASE_PASSWORD|CDC_PASSWORD|INTERNAL_TOKEN))$/;
 
 type ServiceSecret = 'DATABASE_PASSWORD' | 'CDC_PASSWORD' | 'INTERNAL_TOKEN';
 
@@ -75,7 +77,10 @@ export function serviceEnvironment(plan: Plan, { services, port }: ServiceProces
     ...sharedSettings(plan),
     TIFFIN_HOST: LOOPBACK,
     TIFFIN_PORT: String(port),
-    ...(services.includes(GATEWAY) && { TIFFIN_PUBLIC_PORT: String(plan.ports.public) }),
+    ...(services.includes(GATEWAY) && {
+      TIFFIN_PUBLIC_PORT: String(plan.ports.public),
+      ...signInSettings(plan.signIn),
+    }),
     TIFFIN_SERVICE_URLS: serviceUrls(plan),
     TIFFIN_INTERNAL_CALLERS: internalCallers(plan),
     ...secretsOf(plan, stateful, 'DATABASE_PASSWORD'),

@@ -18,6 +18,7 @@ import {
 import { layOut, portsNeeded } from './layout.ts';
 import { rememberOwnKey, usesSandbox } from './payment-provider.ts';
 import { ensureSecrets } from './secrets.ts';
+import { newSignIn } from './sign-in-link.ts';
 import { removeStackFile, writeStackFile } from './stack-file.ts';
 import { startParts } from './start-parts.ts';
 import { welcomeText } from './welcome.ts';
@@ -36,10 +37,12 @@ async function makePlan({ data: dataFolder, cdc, replicas, port }: UpOptions, co
   const sandbox = usesSandbox(dataFolder, process.env);
   // The block is ours until this process ends.
   const { first } = await reservePorts(dataFolder, portsNeeded(shape));
+  const secrets = ensureSecrets(dataFolder, services);
   return {
     ...layOut(shape, first, port),
     dataFolder,
-    secrets: ensureSecrets(dataFolder, services),
+    secrets,
+    signIn: await newSignIn(dataFolder),
     stateful: components.filter(hasDatabase).map(({ name }) => name),
     sandbox,
     userEnv: process.env,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { DEMO_CONSUMER, DEMO_STORES } from './demo-data.ts';
 import { mintToken } from './local-tokens.ts';
+import { type SignIn, signInLink } from './sign-in-link.ts';
 
 /** The shell makes a new Idempotency-Key each time, so each paste is a new order. */
 async function sampleOrder(url: string, dataFolder: string): Promise<string> {
@@ -22,22 +23,24 @@ async function sampleOrder(url: string, dataFolder: string): Promise<string> {
 
 export interface Welcome {
   url: string;
+  signIn: SignIn;
   dataFolder: string;
   cdc: boolean;
   sandbox: boolean;
   demo: boolean;
 }
 
-export async function welcomeText({ url, dataFolder, cdc, sandbox, demo }: Welcome): Promise<string> {
+export async function welcomeText({ url, signIn, dataFolder, cdc, sandbox, demo }: Welcome): Promise<string> {
   return [
     `Tiffin is ready at ${url}`,
     '',
+    `  Web app    ${signInLink(url, signIn)}`,
     `  API docs   ${url}/api/docs`,
     `  Messages   ${cdc ? 'through Debezium and Kafka' : 'in one process (--cdc runs Debezium and Kafka)'}`,
     `  Payments   ${sandbox ? 'the local sandbox; no money moves' : 'your own TIFFIN_STRIPE_KEY'}`,
     `  Logs       ${join(dataFolder, 'logs')}`,
     '',
-    ...(demo ? ['Place an order:', '', await sampleOrder(url, dataFolder), ''] : []),
+    ...(demo ? ['Place an order in the web app, or from a shell:', '', await sampleOrder(url, dataFolder), ''] : []),
     'Ctrl-C stops it.',
   ].join('\n');
 }

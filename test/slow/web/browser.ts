@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { findStack, type Role } from '@tiffin/cli';
+import { chromium, type BrowserContextOptions, type Page } from 'playwright-core';
+import { findProgram } from '../../support/programs.ts';
+import { cleanUp, temporaryFolder, TIFFIN, UpProcess } from '../up-process.ts';
+
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-sandbox',
+];
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 390, height: 844 };
+
+export const launchBrowser = () => chromium.launch({ executablePath: findProgram('chromium'), args: FLAGS });
+
+/** A stack with the demo's data, and a browser. Call `stop` after the suite. */
+export async function startWebApp(env: NodeJS.ProcessEnv = {}) {
+  const up = new UpProcess([...TIFFIN, 'up'], join(temporaryFolder(), 'data'), { env });
+  const browser = await launchBrowser();
+  async function stop(): Promise<void> {
+    await Promise.all([browser.close(), cleanUp()]);
+  }
+  await up.ready().catch((error) => stop().then(() => Promise.reject(error)));
+  const link = /http\S+#key=\S+/.exec(up.output)[0];
+  /** Uncaught errors, and whatever the content-security policy refused, on any page. */
+  const faults: string[] = [];
+
+  /** A tab that shares nothing with the others. */
+  async function newPage(options: BrowserContextOptions = {}): Promise<Page> {
+    const page = await browser.newPage({ viewport: DESKTOP, locale: 'en-US', ...options });
+    page.setDefaultTimeout(15_000);
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
+    return page;
+  }
+
+  /** Opens the printed link, which leads to the customer's screen. */
+  async function signIn(options?: BrowserContextOptions): Promise<Page> {
+    const page = await newPage(options);
+    await page.goto(link);
+    await page.getByRole('button', { name: 'Sign out' }).waitFor();
+    return page;
+  }
+
+  const as = (role: Role, id: string) => findStack({ data: up.data }).as(role, id);
+  return { up, url: up.stack.url, link, faults, newPage, signIn, as, stop };
+}
+
+export type WebApp = Awaited<ReturnType<typeof startWebApp>>;
+
+/** `id` chooses among the demo's stores. */
+export async function switchRole(page: Page, role: Role, id?: string): Promise<void> {
+  const link = page.getByRole('navigation', { name: 'Role' }).getByRole('link', { name: role });
+  await link.click();
+  await link.and(page.locator('[aria-current]')).waitFor();
+  if (id) await page.getByLabel('Signed in as').selectOption(id);
+}

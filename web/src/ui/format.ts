@@ -1,0 +1,30 @@
+import { config } from '../config.ts';
+
+const moneyFormat = (): Intl.NumberFormat =>
+  new Intl.NumberFormat(undefined, { style: 'currency', currency: config().currency });
+
+/** How many digits the currency has after the point. */
+export const minorDigits = (): number => moneyFormat().resolvedOptions().maximumFractionDigits ?? 0;
+
+/** From minor units, as the API counts, to major units, as people type. */
+export const toMajor = (minor: number): number => minor / 10 ** minorDigits();
+export const toMinor = (major: string | number): number => Math.round(Number(major) * 10 ** minorDigits());
+
+export const money = (minor: number): string => moneyFormat().format(toMajor(minor));
+
+const inZone =
+  (options: Intl.DateTimeFormatOptions) =>
+  (instant: string | number | Date): string =>
+    new Date(instant).toLocaleString(undefined, { ...options, timeZone: config().timeZone });
+
+/** Times are in the installation's zone, wherever the browser is. */
+export const dateTime = inZone({ dateStyle: 'medium', timeStyle: 'short' });
+export const time = inZone({ timeStyle: 'short' });
+export const exactTime = inZone({ timeStyle: 'medium' });
+
+/** `AWAITING_ACCEPTANCE` becomes `Awaiting acceptance`. */
+export const words = (code: string): string =>
+  code.charAt(0).toUpperCase() + code.slice(1).toLowerCase().replaceAll('_', ' ');
+
+/** An order's ID begins with its time, so its end tells orders apart. */
+export const shortId = (id: string): string => id.slice(-6);
