@@ -132,7 +132,7 @@ test('a rebuild under load equals what was projected live, and repairs the copy 
     const rows = (table) =>
       sql(
         'backoffice',
-        `select to_jsonb(it) - 'changed_at' as row from ${table} as it where store_id = $1 order by 1`,
+        `select (select jsonb_object_agg(key, value) from jsonb_each(to_jsonb(it)) where key not like '%version_at') as row from ${table} as it where store_id = $1 order by 1`,
         [storeId],
       );
     return { orders: await rows('orders'), payouts: await rows('payouts') };

@@ -30,7 +30,11 @@ const stateIn = (column: string): ReturnType<typeof copyTable<{ orderId: string;
   copyTable({
     ...ofOrders,
     version: `${column}_version`,
-    rowOf: ({ orderId, version, state }) => ({ order_id: orderId, [`${column}_version`]: version, [column]: state }),
+    rowOf: ({ orderId, version, state }) => ({
+      order_id: orderId,
+      [`${column}_version`]: version,
+      [column]: version > 0 ? state : null,
+    }),
   });
 
 export const storePayment = stateIn('payment');

@@ -26,8 +26,9 @@ export const snapshots = [
     rowsAfter: (db, id) => db.all<Pick<Ticket, 'orderId' | 'storeId' | 'version' | 'state'>>`
       select order_id, store_id, version, state from tickets where order_id > ${id ?? FIRST_ID} order by order_id limit 500`,
     idOf: (ticket) => ticket.orderId,
-    // A revision's lock has no event, and neither has a ticket that was never offered.
-    factsOf: ({ state, ...ticket }) =>
-      ticket.version === 0 ? [] : [{ ...ticket, state: state === 'REVISION_PENDING' ? 'AWAITING_ACCEPTANCE' : state }],
+    // A revision's lock has no event. A ticket that was never offered has had none, and is at version 0.
+    factsOf: ({ state, ...ticket }) => [
+      { ...ticket, state: state === 'REVISION_PENDING' ? 'AWAITING_ACCEPTANCE' : state },
+    ],
   }),
 ];

@@ -3,6 +3,8 @@ import { provides } from '@tiffin/kit';
 import { factsOfPayout, type Payout } from './payouts/payout-table.ts';
 import type { Settlement } from './rules/settlement.ts';
 
+const UNTOLD = { version: 0, state: 'OPEN', holdReason: null, net: null } as const;
+
 export const snapshots = [
   provides(allSettlements, {
     table: 'settlements',
@@ -10,7 +12,7 @@ export const snapshots = [
       select order_id, store_id, held_amount, settlement -> 'told' as told from settlements
       where order_id > ${id ?? FIRST_ID} order by order_id limit 500`,
     idOf: (settlement) => settlement.orderId,
-    factsOf: ({ told, ...settlement }) => (told ? [{ ...settlement, ...told }] : []),
+    factsOf: ({ told, ...settlement }) => (settlement.storeId ? [{ ...settlement, ...(told ?? UNTOLD) }] : []),
   }),
   provides(allPayouts, {
     table: 'payouts',

@@ -4,24 +4,24 @@ import { json, type Statement } from '../database/queries.ts';
 import type { CopyHandler } from './snapshot.ts';
 
 interface CopyTable<Data> {
-  /** It needs the column `changed_at timestamptz not null default now()`. */
   readonly table: string;
-  /** The names of its primary key, and of the column that holds these facts' version. */
+  /** The name of its primary key. */
   readonly id: string;
+  /** The column for these facts' version. Beside it goes a `timestamptz` with the same name and `_at`. */
   readonly version: string;
   /** By column name. Other columns are left alone, so several owners' facts can share a row. */
   rowOf(this: void, data: Data): Record<string, unknown>;
 }
 
 function upsert({ table, id, version }: Omit<CopyTable<never>, 'rowOf'>, columns: string[]): Omit<Statement, 'values'> {
-  const [into, key, newer] = [table, id, version].map(pg.escapeIdentifier);
+  const [into, key, newer, stamp] = [table, id, version, `${version}_at`].map(pg.escapeIdentifier);
   const names = columns.map(pg.escapeIdentifier);
   const text = `
-    insert into ${into} as old (${names.join()})
-    select distinct on (${key}) ${names.join()} from jsonb_populate_recordset(null::${into}, $1)
+    insert into ${into} as old (${names.join()}, ${stamp})
+    select distinct on (${key}) ${names.join()}, clock_timestamp() from jsonb_populate_recordset(null::${into}, $1)
     order by ${key}, ${newer} desc
-    on conflict (${key}) do update set ${names.map((name) => `${name} = excluded.${name}`).join()}, changed_at = now()
-    where old.${newer} <= excluded.${newer} or old.changed_at < $2`;
+    on conflict (${key}) do update set ${[...names, stamp].map((name) => `${name} = excluded.${name}`).join()}
+    where old.${newer} <= excluded.${newer} or old.${stamp} < $2`;
   return { name: `copy ${table} ${version}`, text };
 }
 

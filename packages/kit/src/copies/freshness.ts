@@ -5,34 +5,36 @@ import { answers, type Route } from '../http/route.ts';
 import type { Receiver } from '../messages/subscription.ts';
 import type { Service } from '../service.ts';
 
-const sent = z.object({ id: z.guid(), type: z.string(), at: z.number() });
+const sent = z.object({ id: z.guid(), at: z.number() });
 type Sent = z.infer<typeof sent>;
+const wanted = z.object({ topic: z.string(), ignored: z.array(z.string()) });
 
-/** Some of the rows that an owner's outbox has on a topic, oldest first. */
-const outboxSample = (owner: string): Lookup<string, Sent[]> =>
-  lookup(owner, 'outbox-sample', { query: z.string(), response: z.array(sent) });
+/** Some of the messages that an owner's outbox has for a subscriber, oldest first. */
+const outboxSample = (owner: string): Lookup<z.infer<typeof wanted>, Sent[]> =>
+  lookup(owner, 'outbox-sample', { query: wanted, response: z.array(sent) });
 
-/** The first row, the last 200, and between them a few at ever greater distances. */
+/** The first, the last 200, and between them one at each of ever greater distances. */
 export const outboxSampleRoute = (service: string): Route =>
   answers(
     outboxSample(service),
     'any',
-    (db, topic) => db.all`
-    with ends as (select min(position) as first, max(position) as last from kit.outbox)
-    select id, payload::jsonb ->> 'type' as type, floor(extract(epoch from created_at) * 1000) as at
-    from kit.outbox
-    where topic = ${topic} and position = any(array(
-      select last - back from ends, generate_series(0, 199) as back
-      union select last - (200 * 1.5 ^ step)::bigint - near
-            from ends, generate_series(0, 40) as step, generate_series(0, 4) as near
-      union select first + near from ends, generate_series(0, 9) as near))
+    (db, { topic, ignored }) => db.all`
+    with relevant as not materialized (
+      select position, id, created_at from kit.outbox
+      where topic = ${topic} and substring(left(payload, 400) from '"type":"([^"]*)"') <> all(${ignored}))
+    select id, floor(extract(epoch from created_at) * 1000) as at
+    from ((select * from relevant order by position limit 1)
+          union (select * from relevant order by position desc limit 200)
+          union select earlier.* from generate_series(1, 40) as step, lateral (
+            select * from relevant where position <= (select max(position) from kit.outbox) - (200 * 1.5 ^ step)::bigint
+            order by position desc limit 1) as earlier) as sample
     order by position`,
   );
 
 /** The time before which the service has applied all that it has seen on a topic, and all in the sample. */
 async function appliedUpTo({ db, peers }: Service, { topic, ignored }: Receiver, owner: string): Promise<number> {
   const askedAt = Date.now();
-  const sample = (await peers.ask(outboxSample(owner), topic)).filter(({ type }) => !ignored.has(type));
+  const sample = await peers.ask(outboxSample(owner), { topic, ignored: [...ignored.keys()] });
   const { received, parked } = await db.one<{ received: string[]; parked: Date | null }>`
     select array(select id::text from kit.inbox where id = any(${sample.map(({ id }) => id)}::uuid[])) as received,
            (select min(coalesce(sent_at, 'epoch')) from kit.parked left join kit.inbox using (id)

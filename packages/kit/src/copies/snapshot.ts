@@ -39,7 +39,6 @@ interface Source<Row, Data> {
   /** The next rows after an ID, in the order of their IDs. A page must take well under three seconds. */
   rowsAfter(db: Queries, id: string | null): Promise<Row[]>;
   idOf(row: Row): string;
-  /** None for a row that has had no event yet. */
   factsOf(row: Row): Data[];
 }
 

@@ -15,14 +15,16 @@ export const copyStore = copyTable<FactsOf<typeof allStores>>({
 
 export async function copyMenu(tx: Tx, part: FactsOf<typeof allMenus>, readAt?: Date): Promise<void> {
   const { storeId, version } = part;
-  if (readAt) await tx.run`delete from menu_copies where store_id = ${storeId} and changed_at < ${readAt}`;
+  const isNewest = await tx.run`
+    insert into menu_versions as old values (${storeId}, ${version}, clock_timestamp())
+    on conflict (store_id) do update set version = excluded.version, version_at = excluded.version_at
+    where old.version <= excluded.version or old.version_at < ${readAt}`;
+  if (!isNewest) return;
   await tx.run`
     insert into menu_copies (store_id, version, id, name, price)
     select ${storeId}, ${version}, * from jsonb_to_recordset(${json(part.items)}) as (id text, name text, price bigint)
-    where not exists (select from menu_copies where store_id = ${storeId} and version > ${version})
-    on conflict (store_id, id) do update
-    set version = excluded.version, name = excluded.name, price = excluded.price, changed_at = now()`;
-  if (part.last) await tx.run`delete from menu_copies where store_id = ${storeId} and version < ${version}`;
+    on conflict (store_id, id) do update set version = excluded.version, name = excluded.name, price = excluded.price`;
+  if (part.last) await tx.run`delete from menu_copies where store_id = ${storeId} and version <> ${version}`;
 }
 
 export const copies = [copy(allStores, copyStore), copy(allMenus, copyMenu)];
