@@ -5,7 +5,8 @@ import { change as changeTicket } from './kitchen.ts';
 import { oneOrder } from './one-order.ts';
 
 const STORE = 'store|food|time';
-const endingsOf = ({ endings }) => [...new Set(endings.map(({ order: { order } }) => order.state))].sort();
+const endingsOf = ({ endings }) =>
+  [...new Set(endings.map(({ order: { order } }) => order.state))].sort((a, b) => a.localeCompare(b));
 
 describe.each(['orchestration', 'choreography'])('create by %s', (style) => {
   test.each([
