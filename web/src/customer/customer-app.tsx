@@ -1,5 +1,47 @@
+import './customer.css';
 import type { ReactNode } from 'react';
+import { Route, Switch } from 'wouter';
+import { api, apiPath, useOptional } from '../api.ts';
+import { Field, Form, Loaded, Tabs } from '../ui/index.ts';
+import type { Consumer } from './order.ts';
+import { Orders } from './orders.tsx';
+import { StorePage } from './store-page.tsx';
+import { Stores } from './stores.tsx';
+
+function Welcome({ path }: { path: string }): ReactNode {
+  return (
+    <div className="card stack narrow">
+      <h1>Welcome</h1>
+      <Form submit="Start ordering" action={(field) => api.put(path, { name: field('name') })}>
+        <Field label="Your name" name="name" autoComplete="name" required maxLength={200} />
+      </Form>
+    </div>
+  );
+}
+
+function Pages({ consumer }: { consumer: Consumer }): ReactNode {
+  return (
+    <>
+      <Tabs label="Customer" tabs={{ '/stores': 'Stores', '/orders': 'My orders' }} />
+      <Switch>
+        <Route path="/orders">
+          <Orders consumer={consumer} />
+        </Route>
+        <Route path="/stores/:id">{({ id }) => <StorePage key={id} id={storeIdIn(id)} consumer={consumer} />}</Route>
+        <Route>
+          <Stores />
+        </Route>
+      </Switch>
+    </>
+  );
+}
+
+/** The router has decoded all but the characters that have a meaning in an address. */
+const storeIdIn = (segment: string): string => segment.replace(/%[23-4][\dA-F]/g, decodeURIComponent);
 
 export function CustomerApp({ id }: { id: string }): ReactNode {
-  return <h1>{id}</h1>;
+  const path = apiPath`/api/consumers/${id}`;
+  const query = useOptional<Consumer>(path, { everyMs: 5000 });
+  if (query.data) return <Pages consumer={query.data} />;
+  return <Loaded query={query}>{() => <Welcome path={path} />}</Loaded>;
 }

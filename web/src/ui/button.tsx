@@ -24,12 +24,12 @@ export function Button({ kind, pending, onClick, children, ...rest }: ButtonProp
   );
 }
 
-/** Runs a change, and shows that it is pending or why it failed. */
+/** Runs a change, and shows that it is pending or why it failed. A double click counts once. */
 export function ActionButton({ action, ...rest }: ButtonProps & { action: () => Promise<unknown> }): ReactNode {
   const { mutate, isPending, error } = useAction(action);
   return (
     <>
-      <Button {...rest} pending={isPending} onClick={() => mutate()} />
+      <Button {...rest} pending={isPending} onClick={({ detail }) => detail < 2 && mutate()} />
       <ErrorNote error={error} />
     </>
   );

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 
 export function Loading(): ReactNode {
   return (
@@ -30,7 +30,11 @@ interface LoadedProps<T> {
 
 /** A query's loading, error and empty states. Data that could not be read again stays, marked as old. */
 export function Loaded<T>({ query, empty, children }: LoadedProps<T>): ReactNode {
-  const { data, error, refetch } = query;
+  const { data, refetch, errorUpdateCount } = query;
+  // A query with no data forgets its error during each poll, which would make the message flicker.
+  const [lastError, setLastError] = useState(query.error);
+  if (query.error && query.error !== lastError) setLastError(query.error);
+  const error = query.error ?? (data === undefined && errorUpdateCount ? lastError : null);
   const isEmpty = empty !== undefined && Array.isArray(data) && data.length === 0;
   return (
     <>

@@ -1,0 +1,57 @@
+import type { Line } from '../catalog.ts';
+import { words } from '../ui/index.ts';
+
+export interface Consumer {
+  id: string;
+  name: string;
+  points: number;
+}
+
+/** The stages of an order that goes well. */
+export const STAGES = ['placing', 'sent_to_store', 'accepted', 'cooking', 'ready', 'on_the_way', 'delivered'] as const;
+
+export interface Order {
+  id: string;
+  stage: (typeof STAGES)[number] | 'rejected' | 'canceling' | 'canceled';
+  reason: string | null;
+  storeId: string;
+  lines: Line[];
+  deliveryFee: number;
+  discount: number;
+  points: number;
+  total: number;
+  refunds: { id: string; amount: number; state: 'REQUESTED' | 'DENIED' | 'APPROVED' | 'SUCCEEDED' | 'FAILED' }[];
+  address: string | null;
+  note: string | null;
+  placedAt: string;
+}
+
+export const canCancel = ({ stage }: Order): boolean => ['placing', 'sent_to_store', 'accepted'].includes(stage);
+
+/** Open requests count, as they do in the order service. */
+export const leftToRefund = ({ total, refunds }: Order): number =>
+  refunds.reduce((left, { state, amount }) => (state === 'DENIED' || state === 'FAILED' ? left : left - amount), total);
+
+const REASONS = new Map([
+  ['accept_timeout', 'The store did not accept it in time.'],
+  ['already_cooking', 'It was too late to cancel: the store had started cooking.'],
+  ['already_delivered', 'It was too late to cancel: the order had been delivered.'],
+  ['authentication_failed', "The card's issuer could not confirm the payment."],
+  ['canceled_by_customer', 'You canceled it.'],
+  ['canceled_by_operator', 'Support canceled it.'],
+  ['canceled_by_store', 'The store canceled it.'],
+  ['card_declined', 'The card was declined.'],
+  ['consumer_barred', 'This account may not order.'],
+  ['expired_card', 'The card has expired.'],
+  ['insufficient_funds', 'The card has insufficient funds.'],
+  ['insufficient_points', 'You do not have that many points.'],
+  ['item_unavailable', 'An item is no longer on the menu.'],
+  ['price_changed', 'A price has changed.'],
+  ['store_closed', 'The store is closed.'],
+  ['store_rejected', 'The store turned it down.'],
+  ['timeout', 'It could not be confirmed in time.'],
+]);
+
+/** A reason is a code, or the words of whoever canceled. */
+export const explain = (reason: string): string =>
+  REASONS.get(reason) ?? (/^[a-z]+(_[a-z]+)+$/.test(reason) ? `${words(reason)}.` : reason);

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { usePaged, withQuery } from '../api.ts';
+import { Loaded, ShowMore } from '../ui/index.ts';
+import { OrderCard } from './order-card.tsx';
+import type { Consumer, Order } from './order.ts';
+
+export function Orders({ consumer }: { consumer: Consumer }): ReactNode {
+  // Without the ID, someone who is also an operator would get everyone's orders.
+  const list = usePaged<Order>(withQuery('/api/orders', { consumerId: consumer.id, limit: 12 }), { everyMs: 1000 });
+  return (
+    <>
+      <div className="row spread">
+        <h1>My orders</h1>
+        <p className="muted">Points: {consumer.points.toLocaleString()}</p>
+      </div>
+      <Loaded query={list} empty="You have no orders yet. Choose a store to place one.">
+        {(orders) => (
+          <div className="grid">
+            {orders.map((order) => (
+              <OrderCard key={order.id} order={order} />
+            ))}
+          </div>
+        )}
+      </Loaded>
+      <ShowMore list={list} />
+    </>
+  );
+}

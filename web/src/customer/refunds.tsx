@@ -1,0 +1,47 @@
+import { useState, type ReactNode } from 'react';
+import { api } from '../api.ts';
+import { Badge, Button, Field, Form, money, MoneyField, NextStep, toMajor, toMinor } from '../ui/index.ts';
+import { leftToRefund, type Order } from './order.ts';
+
+export function Refunds({ order }: { order: Order }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const left = leftToRefund(order);
+
+  async function ask(field: (name: string) => string): Promise<void> {
+    await api.post(`/api/orders/${order.id}/refunds`, { reason: field('reason'), amount: toMinor(field('amount')) });
+    setAsking(false);
+  }
+
+  return (
+    <>
+      {order.refunds.map(({ id, amount, state }) => (
+        <p key={id} className="row spread">
+          Refund of {money(amount)} <Badge state={state} />
+        </p>
+      ))}
+      {order.refunds.some(({ state }) => state === 'REQUESTED') && (
+        <NextStep by="operator">An operator decides on the refund.</NextStep>
+      )}
+      {left > 0 && (
+        <div className="row">
+          <Button aria-expanded={asking} onClick={() => setAsking(!asking)}>
+            Ask for a refund
+          </Button>
+        </div>
+      )}
+      {asking && (
+        <Form submit="Send request" action={ask}>
+          <Field label="What went wrong?" name="reason" required maxLength={500} />
+          <MoneyField
+            label="Amount"
+            name="amount"
+            defaultValue={toMajor(left)}
+            min={toMajor(1)}
+            max={toMajor(left)}
+            required
+          />
+        </Form>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { apiPath, usePaged } from '../api.ts';
+import type { Store } from '../catalog.ts';
+import { Badge, Loaded, money, NextStep, ShowMore } from '../ui/index.ts';
+
+export function Stores(): ReactNode {
+  const list = usePaged<Store>('/api/stores', { everyMs: 10_000 });
+  return (
+    <>
+      <h1>Stores</h1>
+      <Loaded query={list} empty="There are no stores yet.">
+        {(stores) => (
+          <>
+            <NextStep>Choose a store and place an order. The store cooks it, and a rider brings it.</NextStep>
+            <div className="grid">
+              {stores.map(({ id, name, address, deliveryFee, open }) => (
+                <article key={id} className="card stack store-card">
+                  <div className="row spread">
+                    <h2>
+                      <Link href={apiPath`/stores/${id}`}>{name}</Link>
+                    </h2>
+                    <Badge state={open ? 'open' : 'closed'} />
+                  </div>
+                  <p className="muted">
+                    {address} · Delivery {money(deliveryFee)}
+                  </p>
+                </article>
+              ))}
+            </div>
+            <ShowMore list={list} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { useState, type ReactNode } from 'react';
+import { apiPath, download, useOptional, usePaged, withQuery } from '../api.ts';
+import {
+  ActionButton,
+  dateTime,
+  Field,
+  Loaded,
+  money,
+  NextStep,
+  shortId,
+  ShowMore,
+  Table,
+  words,
+  type Column,
+} from '../ui/index.ts';
+
+interface Amounts {
+  base: number;
+  commission: number;
+  vat: number;
+  net: number;
+}
+
+interface StatementLine extends Amounts {
+  id: number;
+  bookedAt: string;
+  kind: string;
+  orderId: string | null;
+}
+
+const amount = (title: string, name: keyof Amounts): Column<StatementLine> => ({
+  title,
+  numeric: true,
+  cell: (line) => money(line[name]),
+});
+
+const COLUMNS: Column<StatementLine>[] = [
+  { title: 'Booked', cell: (line) => dateTime(line.bookedAt) },
+  { title: 'Kind', cell: (line) => words(line.kind) },
+  { title: 'Order', cell: ({ orderId }) => (orderId ? <code>{shortId(orderId)}</code> : '–') },
+  amount('Sales', 'base'),
+  amount('Commission', 'commission'),
+  amount('VAT', 'vat'),
+  amount('Net', 'net'),
+];
+
+function Balance({ path }: { path: string }): ReactNode {
+  const { data } = useOptional<{ balance: number; commissionBp: number }>(path, { everyMs: 5000 });
+  if (data === undefined) return null;
+  if (!data) return <NextStep>An operator sets this store's commission and payout account.</NextStep>;
+  return (
+    <>
+      <p>
+        Owed to you: <strong>{money(data.balance)}</strong>{' '}
+        <span className="muted">· Commission {data.commissionBp / 100}%</span>
+      </p>
+      {data.balance > 0 && (
+        <NextStep by="operator">The nightly run, or one that an operator starts, pays what is not on hold.</NextStep>
+      )}
+    </>
+  );
+}
+
+export function Statement({ storeId }: { storeId: string }): ReactNode {
+  const [period, setPeriod] = useState({ from: '', to: '' });
+  const path = apiPath`/api/settlement/stores/${storeId}`;
+  const list = usePaged<StatementLine, { totals: Amounts }>(withQuery(`${path}/statement`, period), { everyMs: 5000 });
+  return (
+    <>
+      <Balance path={path} />
+      <div className="row fields">
+        {(['from', 'to'] as const).map((end) => (
+          <Field
+            key={end}
+            label={words(end)}
+            type="date"
+            value={period[end]}
+            onChange={({ target }) => setPeriod({ ...period, [end]: target.value })}
+          />
+        ))}
+        <ActionButton action={() => download(withQuery(`${path}/statement.csv`, period), `statement-${storeId}.csv`)}>
+          Download CSV
+        </ActionButton>
+      </div>
+      <Loaded query={list} empty="No lines in this period. An order is booked once it is delivered.">
+        {(lines) => (
+          <>
+            <Table label="Statement" columns={COLUMNS} rows={lines} keyOf={(line) => line.id} />
+            <p className="numeric">
+              Net for the period: <strong>{money(list.firstPage?.totals.net ?? 0)}</strong>
+            </p>
+          </>
+        )}
+      </Loaded>
+      <ShowMore list={list} />
+    </>
+  );
+}

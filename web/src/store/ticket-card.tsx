@@ -1,0 +1,77 @@
+import { useState, type ReactNode } from 'react';
+import { api } from '../api.ts';
+import { ActionButton, Badge, Lines, NextStep, Select, shortId, time } from '../ui/index.ts';
+import type { Ticket } from './ticket-stream.ts';
+
+const STEPS: Partial<Record<Ticket['state'], { verb: string; label: string; next: string }>> = {
+  AWAITING_ACCEPTANCE: { verb: 'accept', label: 'Accept', next: 'You accept it, which charges the card.' },
+  ACCEPTED: { verb: 'start', label: 'Start cooking', next: 'You start cooking. Until then the customer may cancel.' },
+  COOKING: { verb: 'ready', label: 'Mark ready', next: 'You mark it ready for the rider.' },
+};
+
+const WARNINGS: Partial<Record<Ticket['state'], string>> = {
+  REVISION_PENDING: 'The customer is changing this order.',
+  CANCELED: 'Do not cook this order.',
+  WASTED: 'Canceled after cooking began. An operator decides who pays for it.',
+};
+
+const MINUTES = [5, 10, 15, 20, 30, 45, 60];
+
+export function TicketCard({ ticket, onChange }: { ticket: Ticket; onChange: (after: Ticket) => void }): ReactNode {
+  const { orderId, state, lines, note, acceptBy, readyAt } = ticket;
+  const [readyInMinutes, setReadyInMinutes] = useState(10);
+  const step = STEPS[state];
+  const isNew = state === 'AWAITING_ACCEPTANCE';
+  const due = isNew ? acceptBy : readyAt;
+
+  async function act(verb: string): Promise<void> {
+    const body = verb === 'accept' ? { readyInMinutes } : undefined;
+    onChange(await api.post<Ticket>(`/api/tickets/${orderId}/${verb}`, body));
+  }
+
+  return (
+    <article className="card stack" aria-label={`Ticket ${shortId(orderId)}`}>
+      <div>
+        <div className="row spread">
+          <h3>Order {shortId(orderId)}</h3>
+          <Badge state={state} />
+        </div>
+        {step && due && (
+          <small>
+            {isNew ? 'Accept by' : 'Due at'} {time(due)}
+          </small>
+        )}
+      </div>
+      <Lines lines={lines} />
+      {note && <p className="note">Note: {note}</p>}
+      {WARNINGS[state] && <p className="note warn">{WARNINGS[state]}</p>}
+      {step && <NextStep>{step.next}</NextStep>}
+      {step && (
+        <div className="row fields">
+          {isNew && (
+            <Select
+              label="Ready in"
+              value={readyInMinutes}
+              onChange={({ target }) => setReadyInMinutes(Number(target.value))}
+            >
+              {MINUTES.map((minutes) => (
+                <option key={minutes} value={minutes}>
+                  {minutes} min
+                </option>
+              ))}
+            </Select>
+          )}
+          {/* One button through every step, so that it keeps the keyboard's focus. */}
+          <ActionButton kind="primary" action={() => act(step.verb)}>
+            {step.label}
+          </ActionButton>
+          {isNew && (
+            <ActionButton kind="danger" action={() => act('reject')}>
+              Reject
+            </ActionButton>
+          )}
+        </div>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import type { Line } from '../catalog.ts';
+import { money } from './format.ts';
+
+export function Amount({ of, children }: { of: number; children: ReactNode }): ReactNode {
+  return (
+    <li>
+      <span>{children}</span> <span className="numeric">{money(of)}</span>
+    </li>
+  );
+}
+
+/** A receipt: the lines, then any further `Amount`. */
+export function Lines({ lines, children }: { lines: Line[]; children?: ReactNode }): ReactNode {
+  return (
+    <ul className={children ? 'lines with-total' : 'lines'}>
+      {lines.map(({ itemId, name, price, quantity }) => (
+        <Amount key={itemId} of={price * quantity}>
+          {quantity} × {name}
+        </Amount>
+      ))}
+      {children}
+    </ul>
+  );
+}
