@@ -1,5 +1,53 @@
-import type { ReactNode } from 'react';
+import './operator.css';
+import { useState, type ReactNode } from 'react';
+import { Redirect, Route, Switch } from 'wouter';
+import { Tabs } from '../ui/index.ts';
+import { ChangeWatcher } from './changes/change-watcher.tsx';
+import { ActivityPage } from './health/activity-page.tsx';
+import { DeadLettersPage } from './health/dead-letters-page.tsx';
+import { HealthPage } from './health/health-page.tsx';
+import { storeIdIn } from './links.tsx';
+import { CreditsPage } from './money/credits-page.tsx';
+import { RunPage } from './money/run-page.tsx';
+import { RunsPage } from './money/runs-page.tsx';
+import { StorePage } from './money/store-page.tsx';
+import { StoresPage } from './money/stores-page.tsx';
+import { OrderPage } from './order/order-page.tsx';
+import type { Filters } from './orders/order-filters.tsx';
+import { OrdersPage } from './orders/orders-page.tsx';
+
+const TABS = {
+  '/orders': 'Orders',
+  '/runs': 'Payouts',
+  '/stores': 'Stores',
+  '/credits': 'Credits',
+  '/dead-letters': 'Dead letters',
+  '/health': 'Health',
+  '/activity': 'Activity',
+};
 
 export default function OperatorApp(): ReactNode {
-  return <h1>Operator</h1>;
+  // Kept here, so that they outlast a visit to one order.
+  const [filters, setFilters] = useState<Filters>({});
+  return (
+    <div className="operator stack">
+      <Tabs label="Back office" tabs={TABS} />
+      <ChangeWatcher />
+      <Switch>
+        <Route path="/orders">
+          <OrdersPage filters={filters} onFilter={setFilters} />
+        </Route>
+        <Route path="/orders/:id">{({ id }) => <OrderPage key={id} id={id} />}</Route>
+        <Route path="/runs" component={RunsPage} />
+        <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
+        <Route path="/stores" component={StoresPage} />
+        <Route path="/stores/:id">{({ id }) => <StorePage key={id} id={storeIdIn(id)} />}</Route>
+        <Route path="/credits" component={CreditsPage} />
+        <Route path="/dead-letters" component={DeadLettersPage} />
+        <Route path="/health" component={HealthPage} />
+        <Route path="/activity" component={ActivityPage} />
+        <Redirect to="/orders" replace />
+      </Switch>
+    </div>
+  );
 }

@@ -1,0 +1,66 @@
+import { useSyncExternalStore } from 'react';
+import { v4 as uuid } from 'uuid';
+import { api, ApiProblem } from '../../api.ts';
+
+/** Something that the operator changed in this tab, and that the read model may not show yet. */
+export interface Change {
+  key: string;
+  kind: 'order' | 'run';
+  id: string;
+  /** By the server's clock, a time before which all its effects were committed. Null while some are to come. */
+  doneBy: number | null;
+}
+
+const STORAGE_KEY = 'tiffin.operator.changes';
+const KEPT = 200;
+
+const listeners = new Set<() => void>();
+let changes: Change[] | undefined;
+
+const read = (): Change[] => (changes ??= JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '[]') as Change[]);
+
+function write(next: Change[]): void {
+  changes = next.slice(-KEPT);
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(changes));
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function noteChange(kind: Change['kind'], id: string): string {
+  const key = uuid();
+  write([...read(), { key, kind, id, doneBy: null }]);
+  return key;
+}
+
+export const noteDone = (key: string, doneBy: number): void =>
+  write(read().map((change) => (change.key === key ? { ...change, doneBy } : change)));
+
+const forget = (key: string): void => write(read().filter((change) => change.key !== key));
+
+/** Posts a change to an order. Unless it is refused, it counts as made, even if no answer comes. */
+export async function changeOrder(orderId: string, path: string, body: object = {}): Promise<void> {
+  const sending = noteChange('order', orderId);
+  let refused = false;
+  try {
+    await api.post(path, body);
+  } catch (error) {
+    refused = error instanceof ApiProblem && error.status >= 400 && error.status < 500;
+    throw error;
+  } finally {
+    // What was read while the request was under way says nothing about it, so the watch starts again.
+    if (!refused) noteChange('order', orderId);
+    forget(sending);
+  }
+}
+
+export const useChanges = (): Change[] => useSyncExternalStore(subscribe, read);
+
+/** The changes that an answer of the read model may lack. */
+export function useChangesAfter(asOf: string | undefined): Change[] {
+  const all = useChanges();
+  return asOf ? all.filter(({ doneBy }) => doneBy === null || doneBy > Date.parse(asOf)) : [];
+}

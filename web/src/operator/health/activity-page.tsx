@@ -1,0 +1,66 @@
+import { useState, type ReactNode } from 'react';
+import { Button, dateTime, Table, words, type Column } from '../../ui/index.ts';
+import { OrderLink } from '../links.tsx';
+import { GatheredList, useEveryService, type Owned } from './every-service.tsx';
+
+interface Action {
+  operator: string;
+  method: string;
+  path: string;
+  correlationId: string;
+  at: string;
+}
+
+const [PAGE, LONGEST] = [50, 500];
+
+const DEEDS: [RegExp, string][] = [
+  [/\/orders\/[^/]+\/hold$/, 'Held the payout of'],
+  [/\/settlement\/orders\/[^/]+\/release$/, 'Released the hold on'],
+  [/\/orders\/[^/]+\/fault$/, 'Decided the fault of'],
+  [/\/orders\/[^/]+\/cancel$/, 'Asked to cancel'],
+  [/\/orders\/.+\/decision$/, 'Decided a refund of'],
+  [/\/settlement\/runs$/, 'Started a payout run'],
+  [/\/settlement\/credits$/, 'Asked for a credit'],
+  [/\/dead-letters\/.+\/replay$/, 'Replayed a dead letter'],
+  [/\/dead-letters\/.+\/discard$/, 'Discarded a dead letter'],
+];
+
+function Deed({ method, path }: Action): ReactNode {
+  const deed = method === 'POST' && DEEDS.find(([pattern]) => pattern.test(path))?.[1];
+  const orderId = /\/orders\/([\da-f-]{36})/i.exec(path)?.[1];
+  if (!deed) return <code className="words">{`${method} ${path}`}</code>;
+  return (
+    <>
+      {deed} {orderId && <OrderLink id={orderId} />}
+    </>
+  );
+}
+
+const COLUMNS: Column<Owned<Action>>[] = [
+  { title: 'When', cell: ({ at }) => dateTime(at) },
+  { title: 'Who', cell: ({ operator }) => <span className="words">{operator}</span> },
+  { title: 'What', cell: (action) => <Deed {...action} /> },
+  { title: 'Service', cell: ({ service }) => words(service) },
+  { title: 'Correlation ID', cell: ({ correlationId }) => <code className="muted words">{correlationId}</code> },
+];
+
+export function ActivityPage(): ReactNode {
+  const [limit, setLimit] = useState(PAGE);
+  const list = useEveryService<Action>((service) => `/api/operator-actions/${service}?limit=${limit}`);
+  // Beyond the limit, one service's older actions would show with another's missing between them.
+  const rows = list.items.toSorted((a, b) => b.at.localeCompare(a.at)).slice(0, limit);
+  const hasMore = list.longer.length > 0 || list.items.length > limit;
+  return (
+    <>
+      <h1>Who did what</h1>
+      <GatheredList list={list} empty="No operator has changed anything.">
+        <Table label="Operators’ changes" columns={COLUMNS} rows={rows} keyOf={(_, index) => index} />
+      </GatheredList>
+      {hasMore && limit < LONGEST && (
+        <div className="row">
+          <Button onClick={() => setLimit(LONGEST)}>Show the last {LONGEST}</Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { api, usePaged } from '../../api.ts';
+import { Badge, dateTime, Field, Loaded, money, MoneyField, ShowMore, Table } from '../../ui/index.ts';
+import { toMajor, toMinor, words, type Column } from '../../ui/index.ts';
+import { Confirm } from '../confirm.tsx';
+import { StoreLink } from '../links.tsx';
+import { StoreField } from '../store-field.tsx';
+
+interface Credit {
+  id: string;
+  state: string;
+  mechanism: string;
+  storeId: string;
+  consumerId: string;
+  amount: number;
+  reason: string;
+  refusal: string | null;
+  createdAt: string;
+}
+
+const COLUMNS: Column<Credit>[] = [
+  { title: 'Given', cell: ({ createdAt }) => dateTime(createdAt) },
+  { title: 'From store', cell: ({ storeId }) => <StoreLink id={storeId} /> },
+  { title: 'To customer', cell: ({ consumerId }) => <span className="words">{consumerId}</span> },
+  { title: 'Reason', cell: ({ reason }) => <span className="words">{reason}</span> },
+  { title: 'Mechanism', cell: ({ mechanism }) => words(mechanism) },
+  {
+    title: 'State',
+    cell: ({ state, refusal }) => (
+      <>
+        <Badge state={state} /> {refusal && <small className="line">{words(refusal)}</small>}
+      </>
+    ),
+  },
+  { title: 'Amount', numeric: true, cell: ({ amount }) => money(amount) },
+];
+
+const give = (field: (name: string) => string): Promise<unknown> =>
+  api.post('/api/settlement/credits', {
+    storeId: field('storeId'),
+    consumerId: field('consumerId'),
+    amount: toMinor(field('amount')),
+    reason: field('reason'),
+  });
+
+export function CreditsPage(): ReactNode {
+  const credits = usePaged<Credit>('/api/settlement/credits');
+  return (
+    <>
+      <div className="row spread">
+        <h1>Credits</h1>
+        <Confirm label="Give a credit" question="Give a credit" submit="Give credit" kind="primary" action={give}>
+          <StoreField name="storeId" required />
+          <Field label="Customer ID" name="consumerId" required />
+          <MoneyField label="Amount" name="amount" min={toMajor(1)} required />
+          <Field label="Reason" name="reason" hint="The store reads it. Keep names out." required maxLength={500} />
+        </Confirm>
+      </div>
+      <p className="muted">A credit moves money from a store’s balance to a customer’s points.</p>
+      <Loaded query={credits} empty="No credit has been given.">
+        {(rows) => <Table label="Credits" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}
+      </Loaded>
+      <ShowMore list={credits} />
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+import { Badge, dateTime, money, Table, words, type Column } from '../../ui/index.ts';
+import { StoreLink } from '../links.tsx';
+import type { Payout } from './run.ts';
+
+const COLUMNS: Column<Payout>[] = [
+  { title: 'Store', cell: ({ storeId }) => <StoreLink id={storeId} /> },
+  { title: 'Made', cell: ({ createdAt }) => dateTime(createdAt) },
+  { title: 'Account', cell: ({ destination }) => <code>{destination}</code> },
+  {
+    title: 'State',
+    cell: ({ state, failure, reversed }) => (
+      <>
+        <Badge state={state} /> {failure && <small>{words(failure)}</small>}
+        {reversed > 0 && <small>{money(reversed)} taken back</small>}
+      </>
+    ),
+  },
+  { title: 'Amount', numeric: true, cell: ({ amount }) => money(amount) },
+];
+
+export function PayoutTable({ payouts, ofOneStore }: { payouts: Payout[]; ofOneStore?: boolean }): ReactNode {
+  return <Table label="Payouts" columns={COLUMNS.slice(ofOneStore ? 1 : 0)} rows={payouts} keyOf={({ id }) => id} />;
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { apiPath, useApi } from '../../api.ts';
+import { Badge, dateTime, Empty, Loaded, money, words } from '../../ui/index.ts';
+import { duration } from '../duration.ts';
+import { Facts } from '../facts.tsx';
+import { PayoutTable } from './payout-table.tsx';
+import type { Run } from './run.ts';
+
+const paidBy = ({ payouts }: Run): number =>
+  payouts
+    .filter(({ state }) => state === 'PAID' || state === 'REVERSED')
+    .reduce((sum, { amount, reversed }) => sum + amount - reversed, 0);
+
+export function RunPage({ id }: { id: string }): ReactNode {
+  const query = useApi<Run>(apiPath`/api/settlement/runs/${id}`, { everyMs: 1000 });
+  return (
+    <>
+      <div className="row">
+        <h1>Payout run</h1>
+        <span role="status">{query.data && <Badge state={query.data.state} />}</span>
+      </div>
+      <Loaded query={query}>
+        {(run) => (
+          <>
+            <div className="card">
+              <Facts
+                of={{
+                  Started: dateTime(run.startedAt),
+                  'Cut-off': dateTime(run.cutoff),
+                  Stage: !run.endedAt && words(run.stage),
+                  Took: run.endedAt && duration(Date.parse(run.endedAt) - Date.parse(run.startedAt)),
+                  Paid: money(paidBy(run)),
+                  'Orders left for the next run': run.deferredOrders || undefined,
+                }}
+              />
+            </div>
+            {run.payouts.length > 0 ? (
+              <PayoutTable payouts={run.payouts} />
+            ) : (
+              <Empty>{run.endedAt ? 'This run paid no store.' : 'Its payouts are on their way.'}</Empty>
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+export interface Payout {
+  id: string;
+  storeId: string;
+  destination: string;
+  amount: number;
+  reversed: number;
+  state: string;
+  failure: string | null;
+  createdAt: string;
+}
+
+export interface RunSummary {
+  id: string;
+  state: 'RUNNING' | 'DONE';
+  stage: string;
+  night: string | null;
+  cutoff: string;
+  deferredOrders: number;
+  startedAt: string;
+  endedAt: string | null;
+}
+
+export interface Run extends RunSummary {
+  payouts: Payout[];
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { api, usePaged } from '../../api.ts';
+import { Badge, dateTime, Loaded, ShowMore, Table, type Column } from '../../ui/index.ts';
+import { noteChange } from '../changes/changes.ts';
+import { Confirm } from '../confirm.tsx';
+import type { RunSummary } from './run.ts';
+
+const COLUMNS: Column<RunSummary>[] = [
+  { title: 'Started', cell: ({ id, startedAt }) => <Link href={`/runs/${id}`}>{dateTime(startedAt)}</Link> },
+  { title: 'Kind', cell: ({ night }) => (night ? 'Nightly' : 'Manual') },
+  { title: 'Cut-off', cell: ({ cutoff }) => dateTime(cutoff) },
+  { title: 'State', cell: ({ state }) => <Badge state={state} /> },
+  { title: 'Orders deferred', numeric: true, cell: ({ deferredOrders }) => deferredOrders },
+];
+
+export function RunsPage(): ReactNode {
+  const runs = usePaged<RunSummary>('/api/settlement/runs');
+  const [, navigate] = useLocation();
+  async function start(): Promise<void> {
+    const { id } = await api.post<RunSummary>('/api/settlement/runs', {});
+    noteChange('run', id);
+    navigate(`/runs/${id}`);
+  }
+  return (
+    <>
+      <div className="row spread">
+        <h1>Payout runs</h1>
+        <Confirm label="Start a run" question="Pay the stores now?" submit="Pay now" kind="primary" action={start}>
+          <p>Each store gets one transfer, for its orders that are delivered and not held.</p>
+        </Confirm>
+      </div>
+      <Loaded query={runs} empty="There has been no run yet. One starts every night at 03:00.">
+        {(rows) => <Table label="Runs" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}
+      </Loaded>
+      <ShowMore list={runs} />
+    </>
+  );
+}

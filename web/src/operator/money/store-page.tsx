@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { apiPath, useApi, useOptional, usePaged } from '../../api.ts';
+import { Badge, Loaded, money, ShowMore } from '../../ui/index.ts';
+import { Facts } from '../facts.tsx';
+import { Section } from '../section.tsx';
+import { PayoutTable } from './payout-table.tsx';
+import type { Payout } from './run.ts';
+import { Statement } from './statement.tsx';
+
+interface Terms {
+  commissionBp: number;
+  payoutAccount: string;
+  balance: number;
+  holdReason: 'unknown_transfer' | null;
+}
+
+function Account({ terms }: { terms: Terms | null }): ReactNode {
+  if (!terms)
+    return <p className="note warn">This store has no commission rate or payout account, so it is not paid.</p>;
+  return (
+    <div className="card stack">
+      <Facts
+        of={{
+          Balance: <strong>{money(terms.balance)}</strong>,
+          Commission: `${terms.commissionBp / 100}%`,
+          Account: <code>{terms.payoutAccount}</code>,
+        }}
+      />
+      {terms.holdReason && <p className="note warn">Runs pass it over: Stripe has a transfer that the ledger lacks.</p>}
+    </div>
+  );
+}
+
+export function StorePage({ id }: { id: string }): ReactNode {
+  const { data: store, error } = useApi<{ name: string; open: boolean }>(apiPath`/api/stores/${id}`);
+  const terms = useOptional<Terms>(apiPath`/api/settlement/stores/${id}`);
+  const payouts = usePaged<Payout>(apiPath`/api/settlement/stores/${id}/payouts?limit=5`);
+  return (
+    <>
+      <div className="row">
+        <h1>{store?.name ?? id}</h1>
+        {store && <Badge state={store.open ? 'open' : 'closed'} />}
+        {error && <small>{error.message}</small>}
+      </div>
+      <Loaded query={terms}>{(data) => <Account terms={data} />}</Loaded>
+      <Section title="Payouts">
+        <Loaded query={payouts} empty="This store has not been paid yet.">
+          {(rows) => <PayoutTable payouts={rows} ofOneStore />}
+        </Loaded>
+        <ShowMore list={payouts} />
+      </Section>
+      <Statement storeId={id} />
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import type { ReactNode } from 'react';
+import { apiPath } from '../../api.ts';
+import { ActionButton, Field, Form, money, Select } from '../../ui/index.ts';
+import { changeOrder } from '../changes/changes.ts';
+import { Confirm } from '../confirm.tsx';
+import { Section } from '../section.tsx';
+import type { OrderDetail, Refund } from './order-detail.ts';
+
+function FaultSelect({ store, platform }: { store: string; platform: string }): ReactNode {
+  return (
+    <Select label="Whose fault" name="fault" required defaultValue="">
+      <option value="">Choose…</option>
+      <option value="store">The store’s: {store}</option>
+      <option value="platform">The platform’s: {platform}</option>
+    </Select>
+  );
+}
+
+function RefundDecision({ orderId, refund }: { orderId: string; refund: Refund }): ReactNode {
+  const decide = (body: object): Promise<void> =>
+    changeOrder(orderId, apiPath`/api/orders/${orderId}/refunds/${refund.id}/decision`, body);
+  return (
+    <Form
+      submit="Grant refund"
+      action={(field) => decide({ approve: true, fault: field('fault') })}
+      buttons={<ActionButton action={() => decide({ approve: false })}>Deny refund</ActionButton>}
+    >
+      <p className="words">
+        The customer asks for <strong>{money(refund.amount)}</strong>
+        {refund.reason && <>: “{refund.reason}”</>}
+      </p>
+      <FaultSelect store="it bears the refund" platform="the store keeps its net" />
+    </Form>
+  );
+}
+
+/** What the order's state allows an operator to do. */
+export function Decisions({ detail: { orderId, order, settlement, unavailable } }: { detail: OrderDetail }): ReactNode {
+  const settle = (verb: string, body?: object): Promise<void> =>
+    changeOrder(orderId, apiPath`/api/settlement/orders/${orderId}/${verb}`, body);
+  const holds = settlement?.holds ?? [];
+  const requests = order?.refunds.filter(({ state }) => state === 'REQUESTED') ?? [];
+  const needsFault =
+    holds.includes('awaiting_fault') || (holds.includes('capture_failed') && order?.stage === 'delivered');
+  const canRelease = holds.includes('operator');
+  const canHold = !canRelease && ['OPEN', 'HOLD', 'READY'].includes(settlement?.state ?? '');
+  const canCancel = order && !['delivered', 'rejected', 'canceling', 'canceled'].includes(order.stage);
+  const hasButtons = canRelease || canHold || canCancel;
+
+  return (
+    <Section title="Decisions" className="card">
+      {needsFault && (
+        <Form submit="Decide fault" action={(field) => settle('fault', { fault: field('fault') })}>
+          <p>
+            {holds.includes('awaiting_fault') ? 'The food was wasted.' : 'The card could not be charged.'} Your decision
+            is final.
+          </p>
+          <FaultSelect store="it earns nothing" platform="the store is paid" />
+        </Form>
+      )}
+      {requests.map((refund) => (
+        <RefundDecision key={refund.id} orderId={orderId} refund={refund} />
+      ))}
+      {hasButtons && (
+        <div className="row">
+          {canRelease && <ActionButton action={() => settle('release')}>Release hold</ActionButton>}
+          {canHold && (
+            <Confirm
+              label="Hold payout"
+              question="Keep this order out of payouts?"
+              submit="Hold"
+              action={(field) => settle('hold', { reason: field('reason') })}
+            >
+              <Field label="Reason for the hold" name="reason" hint="The store can read it." required maxLength={500} />
+            </Confirm>
+          )}
+          {canCancel && (
+            <Confirm
+              label="Cancel order"
+              question="Cancel this order?"
+              submit="Yes, cancel it"
+              kind="danger"
+              action={(field) =>
+                changeOrder(orderId, apiPath`/api/orders/${orderId}/cancel`, { reason: field('reason') || undefined })
+              }
+            >
+              <p>The customer gets their money back. If cooking has begun, you then decide whose fault it was.</p>
+              <Field label="Reason (optional)" name="reason" hint="The customer can read it." maxLength={500} />
+            </Confirm>
+          )}
+        </div>
+      )}
+      {unavailable.some((part) => part === 'order' || part === 'settlement') ? (
+        <p className="muted">Some decisions need a service that is not answering.</p>
+      ) : (
+        !hasButtons && !needsFault && requests.length === 0 && <p className="muted">There is nothing to decide.</p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+import { apiPath, useApi } from '../../api.ts';
+import { Badge, dateTime, exactTime, Loaded, shortId } from '../../ui/index.ts';
+import { StoreLink } from '../links.tsx';
+import { Section } from '../section.tsx';
+import { Decisions } from './decisions.tsx';
+import { Gap } from './gap.tsx';
+import type { Order, OrderDetail } from './order-detail.ts';
+import { Receipt } from './receipt.tsx';
+import { StateCards } from './state-cards.tsx';
+import { Timeline } from './timeline.tsx';
+
+function Origin({ order: { id, storeId, placedAt } }: { order: Order }): ReactNode {
+  const store = useApi<{ name: string }>(apiPath`/api/stores/${storeId}`, { everyMs: false });
+  return (
+    <p className="muted">
+      <StoreLink id={storeId} name={store.data?.name} /> · {dateTime(placedAt)} · <code>{id}</code>
+    </p>
+  );
+}
+
+export function OrderPage({ id }: { id: string }): ReactNode {
+  const query = useApi<OrderDetail>(apiPath`/api/backoffice/orders/${id}`, { everyMs: 1000 });
+  const order = query.data?.order;
+  return (
+    <>
+      <div className="row">
+        <h1>Order {shortId(id)}</h1>
+        <span role="status">{order && <Badge state={order.stage} />}</span>
+        {query.data && <small>Read from its services at {exactTime(query.data.asOf)}</small>}
+      </div>
+      {order && <Origin order={order} />}
+      <Loaded query={query}>
+        {(detail) => (
+          <>
+            <StateCards detail={detail} />
+            <div className="split">
+              <Section title="Timeline" className="card">
+                {detail.unavailable.includes('sagas') && <Gap owner="order" />}
+                {detail.sagas?.map((saga) => (
+                  <Timeline key={saga.id} saga={saga} now={detail.asOf} />
+                ))}
+                {detail.sagas?.length === 0 && <p className="muted">Its sagas are no longer kept.</p>}
+              </Section>
+              <div className="stack">
+                <Decisions detail={detail} />
+                <Section title="Ordered" className="card">
+                  {order ? <Receipt order={order} /> : <Gap owner="order" />}
+                </Section>
+              </div>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { Amount, Badge, Lines, money, words } from '../../ui/index.ts';
+import { OnItsWay } from '../changes/freshness.tsx';
+import { Facts } from '../facts.tsx';
+import type { Order } from './order-detail.ts';
+
+/** A reason is a code, or somebody's own words. */
+const reasonIn = ({ reason }: Order): string | null => (reason && /^[a-z_]+$/.test(reason) ? words(reason) : reason);
+
+export function Receipt({ order }: { order: Order }): ReactNode {
+  return (
+    <>
+      <Lines lines={order.lines}>
+        <Amount of={order.deliveryFee}>Delivery</Amount>
+        {order.discount > 0 && <Amount of={-order.discount}>Coupon</Amount>}
+        {order.points > 0 && <Amount of={-order.points}>Points</Amount>}
+        <Amount of={order.total}>Total</Amount>
+      </Lines>
+      <Facts of={{ Customer: order.consumerId, Address: order.address, Note: order.note, Reason: reasonIn(order) }} />
+      {order.refunds.map(({ id, amount, state, fault, reason }) => (
+        <p key={id} className="words">
+          Refund of {money(amount)} <Badge state={state} /> {state === 'APPROVED' && <OnItsWay />}
+          <small className="line">
+            {fault && `The ${fault}’s fault. `}
+            {reason && `“${reason}”`}
+          </small>
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import type { ReactNode } from 'react';
+import { Badge, money, time, words } from '../../ui/index.ts';
+import { OnItsWay } from '../changes/freshness.tsx';
+import { Facts } from '../facts.tsx';
+import { Section } from '../section.tsx';
+import { StateBadge } from '../state-badge.tsx';
+import { Gap } from './gap.tsx';
+import type { OrderDetail, Settlement } from './order-detail.ts';
+import { partsToChange } from './parts-to-change.ts';
+
+const amount = (minor: number | null | undefined): ReactNode => typeof minor === 'number' && money(minor);
+
+/** An operator's hold is shown in their own words. */
+const heldFor = ({ holds, holdReason }: Settlement): string =>
+  holds.map((hold, index) => (hold === 'operator' && index === 0 ? holdReason : words(hold))).join('; ');
+
+export function StateCards({ detail }: { detail: OrderDetail }): ReactNode {
+  const { payment, ticket, delivery, settlement } = detail;
+  const cards = [
+    {
+      part: 'payment',
+      title: 'Payment',
+      owner: 'payment',
+      none: 'The card has not been asked.',
+      facts: {
+        Authorized: amount(payment?.authorized),
+        Captured: amount(payment?.captured),
+        Refunded: amount(payment?.refunded),
+      },
+    },
+    {
+      part: 'ticket',
+      title: 'Cooking',
+      owner: 'kitchen',
+      none: 'The store has no ticket.',
+      facts: {
+        'Accept by': ticket?.state === 'AWAITING_ACCEPTANCE' && ticket.acceptBy && time(ticket.acceptBy),
+        'Promised for': ticket?.readyAt && time(ticket.readyAt),
+      },
+    },
+    {
+      part: 'delivery',
+      title: 'Delivery',
+      owner: 'delivery',
+      none: 'No delivery is planned.',
+      facts: { Rider: delivery?.riderId ?? 'None' },
+    },
+    {
+      part: 'settlement',
+      title: 'Settlement',
+      owner: 'settlement',
+      none: 'Settlement has not heard of it yet.',
+      facts: {
+        'Held for': settlement && heldFor(settlement),
+        Fault: settlement?.fault && words(settlement.fault),
+        Commission: amount(settlement?.commission),
+        VAT: amount(settlement?.vat),
+        'Store’s net': amount(settlement?.net),
+        'After refunds': settlement?.netAfterRefunds !== settlement?.net && amount(settlement?.netAfterRefunds),
+      },
+    },
+  ] as const;
+  const changing = partsToChange(detail);
+
+  return (
+    <div className="states">
+      {cards.map(({ part, title, owner, none, facts }) => {
+        const state = detail[part]?.state;
+        const isDown = detail.unavailable.includes(part);
+        const badge = isDown ? <Badge state="unknown" tone="warn" /> : state && <StateBadge state={state} />;
+        return (
+          <Section key={part} title={title} aside={badge} className="card">
+            {state && changing.includes(part) && (
+              <p>
+                <OnItsWay />
+              </p>
+            )}
+            {isDown ? <Gap owner={owner} /> : state ? <Facts of={facts} /> : <p className="muted">{none}</p>}
+          </Section>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import { Badge, dateTime, money, Table, words, type Column } from '../../ui/index.ts';
+import type { Change } from '../changes/changes.ts';
+import { OnItsWay } from '../changes/freshness.tsx';
+import { OrderLink, StoreLink } from '../links.tsx';
+import { StateBadge } from '../state-badge.tsx';
+
+export interface OrderRow {
+  orderId: string;
+  storeId: string;
+  storeName: string | null;
+  storeOpen: boolean | null;
+  placedAt: string;
+  total: number;
+  state: string;
+  payment: string | null;
+  cooking: string | null;
+  delivery: string | null;
+  settlement: string | null;
+  holdReason: string | null;
+  heldAmount: number;
+  refundRequested: boolean;
+}
+
+const NONE = <span className="muted">–</span>;
+
+const isTouchedBy = (row: OrderRow, { kind, id }: Change): boolean =>
+  kind === 'run' ? row.settlement === 'READY' : id === row.orderId;
+
+export function OrderTable({ rows, changes }: { rows: OrderRow[]; changes: Change[] }): ReactNode {
+  const isOld = (row: OrderRow): boolean => changes.some((change) => isTouchedBy(row, change));
+  const state = (name: 'payment' | 'cooking' | 'delivery' | 'settlement'): Column<OrderRow> => ({
+    title: words(name),
+    cell: (row) =>
+      row[name] ? (
+        <span className={isOld(row) ? 'old' : undefined}>
+          <StateBadge state={row[name]} />
+        </span>
+      ) : (
+        NONE
+      ),
+  });
+  const columns: Column<OrderRow>[] = [
+    {
+      title: 'Order',
+      cell: (row) => (
+        <>
+          <OrderLink id={row.orderId} />{' '}
+          {isOld(row) ? <OnItsWay /> : row.state !== 'APPROVED' && <Badge state={row.state} />}
+          <small className="line">{dateTime(row.placedAt)}</small>
+        </>
+      ),
+    },
+    {
+      title: 'Store',
+      cell: (row) => (
+        <>
+          <StoreLink id={row.storeId} name={row.storeName} />
+          {row.storeOpen === false && <small className="line">Closed</small>}
+        </>
+      ),
+    },
+    { title: 'Total', numeric: true, cell: (row) => money(row.total) },
+    state('payment'),
+    state('cooking'),
+    state('delivery'),
+    state('settlement'),
+    {
+      title: 'Held',
+      numeric: true,
+      cell: (row) => (
+        <span className={isOld(row) ? 'old' : undefined}>
+          {row.holdReason ? money(row.heldAmount) : NONE}
+          <small className="line">{row.refundRequested ? 'Refund to decide' : words(row.holdReason ?? '')}</small>
+        </span>
+      ),
+    },
+  ];
+  return <Table label="Orders" columns={columns} rows={rows} keyOf={(row) => row.orderId} />;
+}
