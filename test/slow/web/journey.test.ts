@@ -1,0 +1,271 @@
+import { readFile } from 'node:fs/promises';
+import { readSecrets } from '@tiffin/cli';
+import { databaseConfig, databaseName } from '@tiffin/kit';
+import pg from 'pg';
+import type { Locator, Page } from 'playwright-core';
+import { eventually } from '../../support/eventually.ts';
+import { PHONE, startWebApp, switchRole, type WebApp } from './browser.ts';
+
+const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>';
+const PATIENCE_SECONDS = 15;
+
+let app: WebApp;
+let page: Page;
+let operator: Awaited<ReturnType<WebApp['as']>>;
+
+beforeAll(async () => {
+  app = await startWebApp({ TIFFIN_RETRY_ATTEMPTS: '2', TIFFIN_RETRY_DELAY: '50ms', TIFFIN_RATE_LIMIT: '0' });
+  operator = await app.as('operator', 'tests');
+});
+afterAll(() => app?.stop());
+beforeEach(async () => {
+  page = await app.signIn();
+});
+afterEach(async () => {
+  await page.close();
+  expect(app.faults.splice(0)).toEqual([]);
+});
+
+const short = (id: string) => id.slice(-6);
+const press = (name: string, within: Page | Locator = page) =>
+  within.getByRole('button', { name, exact: true }).click();
+const follow = (name: string) => page.getByRole('link', { name, exact: true }).first().click();
+const region = (name: string) => page.getByRole('region', { name, exact: true });
+const row = (text: string) => page.getByRole('row').filter({ hasText: text });
+const shows = (place: Page | Locator, text: string | RegExp) =>
+  place.getByText(text, { exact: true }).first().waitFor();
+const visit = (path: string) => page.goto(`${app.url}/#/operator${path}`);
+const reads = (path: string, expected: object) =>
+  eventually(async () => expect(await operator.get(path)).toMatchObject(expected), PATIENCE_SECONDS);
+
+async function place(changes: object = {}): Promise<string> {
+  const customer = await app.as('customer', 'demo-customer');
+  const { id } = await customer.post<{ id: string }>('/api/orders', {
+    storeId: 'curry-house',
+    lines: [{ itemId: 'dal', quantity: 1 }],
+    address: '10 Demo Street',
+    paymentMethod: 'pm_card_visa',
+    ...changes,
+  });
+  await reads(`/api/settlement/orders/${id}`, { orderId: id });
+  return id;
+}
+
+async function cooking(changes?: object): Promise<string> {
+  const id = await place(changes);
+  await reads(`/api/tickets/${id}`, { state: 'AWAITING_ACCEPTANCE' });
+  await operator.post(`/api/tickets/${id}/accept`, { readyInMinutes: 60 });
+  await operator.post(`/api/tickets/${id}/start`);
+  await reads(`/api/payments/${id}`, { state: 'CAPTURED' });
+  return id;
+}
+
+/** Makes a service's writes to a table fail where `condition` holds, until the returned function is called. */
+async function breakWrites(service: string, table: string, condition: string) {
+  const password = readSecrets(app.up.data).services[service].databasePassword;
+  const name = databaseName(service);
+  async function alter(change: string): Promise<void> {
+    const client = new pg.Client(databaseConfig(app.up.part('postgres').url, { user: name, password, database: name }));
+    await client.connect();
+    await client.query(`alter table ${table} ${change}`).finally(() => client.end());
+  }
+  await alter(`add constraint broken check (not (${condition})) not valid`);
+  return () => alter('drop constraint broken');
+}
+
+async function hold(reason: string): Promise<void> {
+  await press('Hold payout');
+  await page.getByLabel('Reason for the hold').fill(reason);
+  await page.keyboard.press('Enter');
+  await shows(region('Settlement'), reason);
+}
+
+test('an order goes from checkout to payout through the four screens, and is then partly refunded', async () => {
+  await follow('Demo Noodle Bar');
+  await press('Add Miso ramen');
+  await press('Place order');
+  await shows(page, 'Sent to store');
+  const [{ id }] = (await operator.get<{ items: { id: string }[] }>('/api/orders')).items;
+
+  await switchRole(page, 'store', 'noodle-bar');
+  for (const step of ['Accept', 'Start cooking', 'Mark ready']) await press(step);
+  await shows(page, 'Done in the kitchen');
+
+  await switchRole(page, 'rider');
+  await page.getByRole('button', { name: /Go (on|off)line/ }).waitFor();
+  if (await page.getByRole('button', { name: 'Go online' }).isVisible()) await press('Go online');
+  for (const step of ['Pick up', 'Hand over', 'Go offline']) await press(step);
+
+  await switchRole(page, 'operator');
+  await follow(`Order ${short(id)}`);
+  await shows(region('Settlement'), 'Ready');
+  await shows(region('Timeline'), 'Authorize card');
+  const { net } = await operator.get<{ net: number }>(`/api/settlement/orders/${id}`);
+  const paid = `₩${net.toLocaleString('en-US')}`;
+
+  await follow('Payouts');
+  await press('Start a run');
+  await press('Pay now');
+  await shows(row('noodle-bar').filter({ hasText: paid }), 'Paid');
+  await follow('Orders');
+  await shows(row(short(id)), 'Completed');
+  await follow('Stores');
+  await shows(row('Demo Noodle Bar'), paid);
+  await follow('Demo Noodle Bar');
+  const [download] = await Promise.all([page.waitForEvent('download'), press('Download CSV')]);
+  expect(await readFile(await download.path(), 'utf8')).toContain(id);
+
+  await operator.post(`/api/orders/${id}/refunds`, { reason: 'Cold', amount: 3000 });
+  await follow(`Order ${short(id)}`);
+  await page.getByLabel('Whose fault').selectOption('store');
+  await press('Grant refund');
+  await shows(region('Ordered'), 'Succeeded');
+  await shows(region('Payment'), '₩3,000');
+});
+
+test('an order is cancelled while it cooks, and its fault is decided', async () => {
+  const id = await cooking();
+  await visit(`/orders/${id}`);
+  await press('Cancel order');
+  await press('Yes, cancel it');
+  await shows(region('Cooking'), 'Wasted');
+  await shows(region('Payment').locator('.badge'), 'Refunded');
+  await shows(region('Timeline'), 'Release payment');
+
+  await follow('Orders');
+  await press('Held, at open stores, largest first');
+  await shows(row(short(id)), 'Awaiting fault');
+  await follow(`Order ${short(id)}`);
+  await page.getByLabel('Whose fault').selectOption('platform');
+  await press('Decide fault');
+  await shows(region('Settlement'), 'Ready');
+
+  await follow('Activity');
+  await shows(row(`Decided the fault of ${short(id)}`), 'demo-operator');
+});
+
+test('the timeline shows a refusal and each compensation', async () => {
+  await visit(`/orders/${await place({ paymentMethod: 'pm_card_chargeDeclined' })}`);
+  for (const text of ['Compensated', /^Refused: /, 'Undo: create ticket', 'Undo: create order']) {
+    await shows(region('Timeline'), text);
+  }
+});
+
+test('a dead letter is read, fails again, and is replayed once its cause is fixed', async () => {
+  const id = await place();
+  await reads(`/api/orders/${id}`, { state: 'APPROVED' });
+  const mend = await breakWrites('settlement', 'settlements', `order_id = '${id}'`);
+  await operator.post(`/api/orders/${id}/cancel`);
+
+  await visit('/dead-letters');
+  const letter = page.getByRole('region').filter({ hasText: short(id) });
+  await shows(letter, /violates check constraint/);
+  await letter.getByText('Body').click();
+  await shows(letter.locator('pre'), new RegExp(id));
+  await press('Discard', letter);
+  await press('Go back');
+  await press('Replay', letter);
+  await shows(letter, 'Failed again');
+
+  await mend();
+  await press('Replay', letter);
+  await shows(page, /^Replayed /);
+  await shows(page, 'There are no dead letters.');
+  await reads(`/api/settlement/orders/${id}`, { state: 'CANCELED' });
+});
+
+test("markup in a store's name, a note and a reason shows as text, and fits a phone", async () => {
+  await page.setViewportSize(PHONE);
+  const storeId = 'odd|100%#store';
+  const path = `/api/stores/${encodeURIComponent(storeId)}`;
+  await operator.put(path, { name: MARKUP, address: '3 Demo Street', deliveryFee: 0, open: true });
+  await operator.put(`${path}/menu`, { items: [{ id: 'dal', name: MARKUP, price: 1000 }] });
+  const id = await place({ storeId, note: `Note ${MARKUP}` });
+  async function isText(place: Locator, text: string): Promise<void> {
+    await shows(place, text);
+    expect(await page.locator('main img, main b').count()).toBe(0);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.width);
+  }
+
+  await visit('/orders');
+  await isText(page.getByRole('table'), MARKUP);
+  await follow(`Order ${short(id)}`);
+  await hold(`Hold ${MARKUP}`);
+  await isText(region('Ordered'), `Note ${MARKUP}`);
+  await follow(MARKUP);
+  await isText(page.getByRole('heading', { level: 1 }), MARKUP);
+});
+
+test('a change is marked as on its way while the read model is held back, whatever the browser’s clock says', async () => {
+  await page.clock.setSystemTime('2001-01-01');
+  const id = await place();
+  await reads(`/api/orders/${id}`, { state: 'APPROVED' });
+  const mend = await breakWrites('backoffice', 'orders', `order_id = '${id}' and settlement = 'HOLD'`);
+  await visit(`/orders/${id}`);
+  await hold('Check the address');
+
+  await follow('Orders');
+  await shows(page, /This list is waiting for settlement/);
+  await page.reload();
+  await shows(row(short(id)), 'Change on its way');
+  await shows(row(short(id)), 'Open');
+  await press('Held, at open stores, largest first');
+  await shows(page, new RegExp(`on their way to this list:${short(id)}`));
+
+  await mend();
+  await follow('Dead letters');
+  await press('Replay');
+  await shows(page, /^Replayed /);
+  await follow('Orders');
+  await shows(row(short(id)), 'Hold');
+  await page
+    .getByText(/on (its|their) way/)
+    .first()
+    .waitFor({ state: 'detached' });
+});
+
+test('a cancel that is only accepted stays marked, though the list is fresh', async () => {
+  const id = await cooking();
+  await visit(`/orders/${id}`);
+  const mend = await breakWrites('kitchen', 'tickets', `order_id = '${id}' and state = 'WASTED'`);
+  await press('Cancel order');
+  await press('Yes, cancel it');
+  await shows(region('Timeline'), 'Waiting for an answer');
+  await shows(region('Cooking'), 'Change on its way');
+  const wellAfter = Date.now() + 2000;
+
+  await follow('Health');
+  await page.getByLabel('Running for').selectOption('0');
+  await shows(row(short(id)), 'Cancel ticket');
+  await follow('Orders');
+  await page.waitForResponse(
+    async (answer) => answer.url().endsWith('/backoffice/orders') && Date.parse((await answer.json()).asOf) > wellAfter,
+  );
+  await shows(row(short(id)), 'Change on its way');
+
+  await mend();
+  await follow('Dead letters');
+  await press('Replay');
+  await follow('Orders');
+  await shows(row(short(id)), 'Wasted');
+  await row(short(id)).getByText('Change on its way').waitFor({ state: 'detached' });
+});
+
+// The embedded stack is one process, so here the browser is given the answers of a stack whose payment service is down.
+test('one service that is down leaves a marked gap, and the rest of the page', async () => {
+  const id = await place();
+  await page.route('**/api/*/payment*', (route) => route.fulfill({ status: 503, json: { detail: 'It is down.' } }));
+  await page.route(`**/api/backoffice/orders/${id}`, async (route) => {
+    const detail = await operator.get<object>(`/api/backoffice/orders/${id}`);
+    await route.fulfill({ json: { ...detail, payment: null, unavailable: ['payment'] } });
+  });
+  await visit(`/orders/${id}`);
+  await shows(region('Payment'), /The payment service is not answering/);
+  await shows(region('Cooking'), 'Awaiting acceptance');
+
+  await follow('Activity');
+  await shows(page, /No answer from payment\./);
+  await page.getByRole('table').waitFor();
+  await follow('Health');
+  await shows(page.getByRole('figure').filter({ hasText: 'Compensations' }), /\d+ in all/);
+});
