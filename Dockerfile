@@ -5,6 +5,7 @@ COPY package.json package-lock.json ./
 COPY scripts scripts
 COPY packages packages
 COPY services services
+COPY web web
 RUN npm ci --ignore-scripts --no-audit --no-fund && node scripts/build.js
 
 FROM node:24-slim AS dependencies

@@ -16,8 +16,9 @@ if not os.path.exists('.tilt/values.yaml'):
     local('umask 077 && mkdir -p .tilt && node -p "\'secrets: { seed: \' + crypto.randomUUID() + \' }\'" > .tilt/values.yaml')
 
 # The build rewrites only the bundles that changed, and each service's image holds only its own.
+# The web app is in the gateway's.
 local(BUILD, quiet=True)
-local_resource('build', BUILD, deps=['packages', 'services'], ignore=['**/node_modules', '**/*.test.ts'], labels=['tools'])
+local_resource('build', BUILD, deps=['packages', 'services', 'web'], ignore=['**/node_modules', '**/*.test.ts'], labels=['tools'])
 SHARED = ['package.json', 'package-lock.json', 'bin']
 for name in services:
     bundles = ['dist/packages', 'dist/services/' + name]
@@ -25,7 +26,7 @@ for name in services:
         'tiffin-' + name, '.', target='dev', build_args={'SERVICE': name}, only=SHARED + bundles,
         live_update=[sync(path, '/app/' + path) for path in bundles] + [run('touch /app/bin/tiffin.js')],
     )
-docker_build('tiffin', '.', only=SHARED + ['scripts', 'packages', 'services'])
+docker_build('tiffin', '.', only=SHARED + ['scripts', 'packages', 'services', 'web'])
 
 k8s_yaml('k8s/namespace.yaml')
 k8s_yaml(helm('charts/tiffin-infra', name='tiffin-infra', namespace=NAMESPACE, values=['.tilt/values.yaml']))

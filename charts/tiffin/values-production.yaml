@@ -30,6 +30,7 @@ oidc:
   audience: tiffin
   jwksUrl: https://login.example.com/realms/tiffin/protocol/openid-connect/certs
   roleClaim: realm_access.roles
+  clientId: tiffin-web
 
 stripe:
   keySecret: { name: stripe, key: secret-key }

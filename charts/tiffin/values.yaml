@@ -82,11 +82,15 @@ connect:
   passwordReference: ${directory:/mnt/tiffin-connectors:%service%}
 
 oidc:
-  # All three are required.
+  # The first three are required.
   issuer: ''
   audience: ''
   jwksUrl: ''
   roleClaim: role
+  # The web app's public client at the issuer. Without one, its sign-in page takes only a pasted token.
+  clientId: ''
+  # Add whatever makes the issuer put the audience and the roles in the access token.
+  scope: openid
 
 stripe:
   # Required.

@@ -90,6 +90,12 @@
 
 {{- define "tiffin.env.gateway" -}}
 {{- include "tiffin.env.value" (list "TIFFIN_PUBLIC_PORT" "8080") }}
+{{- with .Values.oidc }}
+{{- include "tiffin.env.value" (list "TIFFIN_JWT_ISSUER" .issuer) }}
+{{- include "tiffin.env.value" (list "TIFFIN_JWT_ROLE_CLAIM" .roleClaim) }}
+{{- include "tiffin.env.value" (list "TIFFIN_OIDC_CLIENT_ID" .clientId) }}
+{{- include "tiffin.env.value" (list "TIFFIN_OIDC_SCOPE" .scope) }}
+{{- end }}
 {{- end -}}
 
 {{- define "tiffin.env.monitor" -}}

@@ -37,7 +37,7 @@ function Pages({ consumer }: { consumer: Consumer }): ReactNode {
 }
 
 /** The router has decoded all but the characters that have a meaning in an address. */
-const storeIdIn = (segment: string): string => segment.replace(/%[23-4][\dA-F]/g, decodeURIComponent);
+const storeIdIn = (segment: string): string => segment.replace(/%[2-4][\dA-F]/g, decodeURIComponent);
 
 export function CustomerApp({ id }: { id: string }): ReactNode {
   const path = apiPath`/api/consumers/${id}`;

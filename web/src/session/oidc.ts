@@ -38,7 +38,9 @@ export async function goToProvider(): Promise<void> {
 export async function returnFromProvider(): Promise<void> {
   const users = provider();
   if (!users) return;
-  if (!new URLSearchParams(location.search).has('state')) return void (await users.getUser());
+  const query = new URLSearchParams(location.search);
+  // A screen's own filter may be called `state` too.
+  if (!query.has('code') && !query.has('error')) return void (await users.getUser());
   const answer = location.href;
   history.replaceState(null, '', '/');
   const user = await users.signinRedirectCallback(answer);

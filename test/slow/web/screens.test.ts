@@ -1,0 +1,126 @@
+import type { Locator, Page } from 'playwright-core';
+import { describeWith } from '../../support/programs.ts';
+import { PHONE, startWebApp, switchRole, type WebApp } from './browser.ts';
+
+const button = (page: Page | Locator, name: string) => page.getByRole('button', { name, exact: true });
+const link = (page: Page, name: string) => page.getByRole('link', { name, exact: true });
+
+async function tabTo(target: Locator): Promise<void> {
+  await target.waitFor();
+  for (let presses = 0; presses < 30; presses++) {
+    await target.page().keyboard.press('Tab');
+    if (await target.evaluate((element) => element.matches(':focus-visible'))) return;
+  }
+  throw new Error(`The Tab key does not reach ${String(target)}`);
+}
+
+describeWith(['chromium'])('the working screens', () => {
+  let app: WebApp;
+  let page: Page;
+  beforeAll(async () => void (app = await startWebApp({ TIFFIN_CURRENCY: 'USD' })));
+  beforeEach(async () => void (page = await app.signIn({ viewport: PHONE })));
+  afterEach(async () => {
+    await page.close();
+    expect(app.faults).toEqual([]);
+  });
+  afterAll(() => app?.stop());
+
+  const customer = () => app.as('customer', 'demo-customer');
+  const orders = async () => (await (await customer()).get('/api/orders')).items;
+
+  test('an order is placed and cancelled by keyboard alone', async () => {
+    const { keyboard } = page;
+    await tabTo(link(page, 'Demo Curry House'));
+    await keyboard.press('Enter');
+    await tabTo(button(page, 'Add Garlic naan'));
+    await keyboard.press('Space');
+    await keyboard.press('Enter');
+    await tabTo(page.getByLabel('Delivery address'));
+    await keyboard.type('5 Test Lane');
+    await tabTo(page.getByLabel('Coupon'));
+    await keyboard.type('WELCOME');
+    await tabTo(button(page, 'Place order'));
+    await keyboard.press('Enter');
+
+    await page.getByText('Sent to store').waitFor();
+    expect(await page.getByRole('article').innerText()).toMatch(/Total\s+\$80\.00/);
+    expect(await orders()).toMatchObject([{ address: '5 Test Lane', lines: [{ quantity: 2 }], total: 8000 }]);
+    await tabTo(button(page, 'Cancel order'));
+    await keyboard.press('Enter');
+    await page.getByText('You canceled it.').waitFor();
+  });
+
+  test("markup in a store's name and in a note shows as text, and fits a phone", async () => {
+    const name = `<img src=x onerror=alert(1)><b>${'Pizza'.repeat(12)}</b>`;
+    const note = `<script>alert(1)</script><b>${'hot'.repeat(30)}</b>`;
+    async function showsAsText(text: string): Promise<void> {
+      await page.getByText(text).first().waitFor();
+      expect(await page.locator('main :is(img, b, script)').count()).toBe(0);
+      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.width);
+    }
+
+    await switchRole(page, 'store', 'pizzeria');
+    await link(page, 'Profile').click();
+    await page.getByLabel('Store name').fill(name);
+    await button(page, 'Save profile').click();
+    await showsAsText(name);
+
+    await switchRole(page, 'customer');
+    await showsAsText(name);
+    await link(page, name).click();
+    await button(page, 'Add Tiramisu').click();
+    await showsAsText(name);
+    await page.getByLabel('Note for the store').fill(note);
+    await button(page, 'Place order').click();
+    await showsAsText(note);
+
+    await link(page, 'Continue as the store').click();
+    await button(page, 'Accept').click();
+    await showsAsText(note);
+    await switchRole(page, 'rider');
+    await button(page, 'Go online').click();
+    await showsAsText(name);
+  });
+
+  test('pressing again after a lost answer places one order', async () => {
+    const before = (await orders()).length;
+    await link(page, 'Demo Curry House').click();
+    await button(page, 'Add Dal with rice').click();
+    await page.route('**/api/orders', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await button(page, 'Place order').click();
+    await page.getByText('Tiffin cannot be reached.').waitFor();
+    await button(page, 'Place order').click();
+    await page.getByRole('heading', { name: 'My orders' }).waitFor();
+    expect(await orders()).toHaveLength(before + 1);
+  });
+
+  test('the tablet says that it is cut off, then resumes its stream', async () => {
+    const order = { storeId: 'noodle-bar', lines: [{ itemId: 'tea', quantity: 1 }], address: '5 Test Lane' };
+    const place = async (note: string) =>
+      (await customer()).post('/api/orders', { ...order, note, paymentMethod: 'pm_card_visa' });
+    await switchRole(page, 'store', 'noodle-bar');
+    await place('first');
+    await page.getByText('Note: first').waitFor();
+
+    const resumed = page.waitForRequest((request) => 'last-event-id' in request.headers());
+    process.kill(app.up.part('app').pid, 'SIGKILL');
+    await Promise.all([resumed, page.getByText('Reconnecting').waitFor()]);
+    await page.getByText('Reconnecting').waitFor({ state: 'hidden' });
+    await place('second');
+    await button(page.getByRole('article').filter({ hasText: 'Note: second' }), 'Reject').click();
+    await page.getByText('Do not cook this order.').waitFor();
+    expect(await page.getByRole('article').count()).toBe(2);
+  });
+
+  test('a price is typed in major units and stored in minor ones', async () => {
+    await switchRole(page, 'store', 'noodle-bar');
+    await link(page, 'Menu').click();
+    await button(page, 'Add item').click();
+    await page.keyboard.type('Cola');
+    await page.getByLabel('Price').last().fill('4.35');
+    await button(page, 'Save menu').click();
+    await page.getByText('Saved.').waitFor();
+    const { items } = await (await customer()).get('/api/stores/noodle-bar/menu');
+    expect(items.map(({ price }) => price)).toEqual([13_000, 7000, 2500, 435]);
+  });
+});

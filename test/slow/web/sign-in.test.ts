@@ -1,0 +1,131 @@
+import { mintToken } from '@tiffin/cli';
+import type { Page } from 'playwright-core';
+import { describeWith } from '../../support/programs.ts';
+import { startWebApp, switchRole, type WebApp } from './browser.ts';
+import { startDeployment } from './deployment.ts';
+
+const rolesOn = (page: Page) => page.getByRole('navigation', { name: 'Role' }).getByRole('link').allInnerTexts();
+const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
+const heading = (page: Page, name: string) => page.getByRole('heading', { name }).waitFor();
+const policyAt = async (url: string) => (await fetch(url)).headers.get('content-security-policy');
+const storedIn = (page: Page) => page.evaluate('JSON.stringify([{ ...sessionStorage }, { ...localStorage }])');
+const A_TOKEN = /eyJ[\w-]+\.eyJ/;
+
+describeWith(['chromium'])('signing in', () => {
+  let app: WebApp;
+  beforeAll(async () => void (app = await startWebApp()));
+  afterEach(() => expect(app.faults).toEqual([]));
+  afterAll(() => app?.stop());
+
+  test('the printed link gives every role, leaves the address bar, and lasts until sign-out', async () => {
+    const page = await app.signIn();
+    expect(page.url()).toBe(`${app.url}/#/customer`);
+    expect(await rolesOn(page)).toEqual(['Customer', 'Store', 'Rider', 'Operator']);
+    await switchRole(page, 'store', 'pizzeria');
+    await page.reload();
+    await heading(page, 'Demo Pizzeria');
+    await press(page, 'Sign out');
+    await heading(page, 'Sign in to Tiffin');
+    expect(await storedIn(page)).not.toMatch(A_TOKEN);
+    await page.goto(app.link);
+    await heading(page, 'Stores');
+    await page.close();
+  });
+
+  test('a wrong key gets no token', async () => {
+    for (const headers of [{}, { authorization: 'Bearer ' }, { authorization: 'Bearer wrong' }]) {
+      const answer = await fetch(`${app.url}/local-sign-in`, { method: 'POST', headers });
+      expect(answer.status).toBe(401);
+      expect(await answer.text()).not.toMatch(A_TOKEN);
+    }
+    expect(await (await fetch(`${app.url}/web-config.json`)).json()).toEqual({
+      currency: 'KRW',
+      timeZone: 'Asia/Seoul',
+      roleClaim: 'role',
+      oidc: null,
+      local: true,
+    });
+    const page = await app.newPage();
+    await page.goto(`${app.url}/#key=wrong`);
+    expect(await page.getByRole('alert').innerText()).toContain('link is not valid');
+    expect(page.url()).toBe(`${app.url}/`);
+    await page.close();
+  });
+
+  test('a pasted token opens its own screen and no other', async () => {
+    const page = await app.newPage();
+    await page.goto(`${app.url}/#/operator`);
+    await page.getByText('Use a token').click();
+    await page.getByLabel('Token').fill('nonsense');
+    await press(page, 'Sign in with the token');
+    expect(await page.getByRole('alert').innerText()).toContain('not a JWT');
+    await page.getByLabel('Token').fill(await mintToken(app.up.data, 'store', 'new-store'));
+    await press(page, 'Sign in with the token');
+    await heading(page, 'Set up your store');
+    expect(await rolesOn(page)).toEqual([]);
+    await page.close();
+  });
+
+  describe('through an OIDC provider', () => {
+    let deployment: Awaited<ReturnType<typeof startDeployment>>;
+    let page: Page;
+    beforeAll(async () => void (deployment = await startDeployment(app.up)));
+    beforeEach(async () => void (page = await app.newPage()));
+    afterEach(() => page.close());
+    afterAll(() => deployment?.stop());
+
+    const grant = (type: string) => page.waitForRequest((it) => it.postData()?.includes(`grant_type=${type}`) ?? false);
+
+    async function signInAs(account: string, path = '/'): Promise<void> {
+      await page.goto(deployment.url + path);
+      await press(page, 'Sign in');
+      await page.getByLabel('Account').fill(account);
+      await page.keyboard.press('Enter');
+    }
+
+    test("the code flow with PKCE gives the token's roles, and sign-out ends the provider's session", async () => {
+      const [exchange] = await Promise.all([grant('authorization_code'), signInAs('two-roles', '/#/rider')]);
+      expect(exchange.postData()).toContain('code_verifier=');
+      await press(page, 'Go online');
+      await page.getByRole('button', { name: 'Go offline' }).waitFor();
+      expect(page.url()).toBe(`${deployment.url}/#/rider`);
+      expect(await rolesOn(page)).toEqual(['Customer', 'Rider']);
+
+      await switchRole(page, 'customer');
+      await page.getByLabel('Your name').fill('Test customer');
+      await press(page, 'Start ordering');
+      await heading(page, 'Demo Pizzeria');
+
+      await press(page, 'Sign out');
+      await press(page, 'Leave');
+      await heading(page, 'Sign in to Tiffin');
+      expect(await storedIn(page)).not.toMatch(A_TOKEN);
+      await press(page, 'Sign in');
+      await page.getByLabel('Account').waitFor();
+    });
+
+    test('an expired session says so', async () => {
+      await signInAs('brief');
+      expect(await page.getByRole('alert').innerText()).toBe('Your session has expired. Sign in again.');
+    });
+
+    test('a refresh token renews the session', async () => {
+      const [renewal] = await Promise.all([grant('refresh_token'), signInAs('renewing')]);
+      const { access_token: token } = await (await renewal.response()).json();
+      await page.waitForRequest((request) => request.headers().authorization === `Bearer ${token}`);
+    });
+
+    test('an account without a role is told why it cannot enter', async () => {
+      await signInAs('no-role');
+      expect(await page.getByRole('alert').innerText()).toContain('no role in Tiffin');
+    });
+
+    test('outside `up` no route takes the key, and the page may also call the issuer', async () => {
+      const headers = { authorization: `Bearer ${app.link.split('=')[1]}` };
+      expect((await fetch(`${deployment.url}/local-sign-in`, { method: 'POST', headers })).status).toBe(404);
+      const local = await policyAt(app.url);
+      expect(local).not.toMatch(/http|unsafe|\*/);
+      expect(await policyAt(deployment.url)).toBe(local.replace("connect-src 'self'", `$& ${deployment.issuer}`));
+    });
+  });
+});
