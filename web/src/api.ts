@@ -29,7 +29,7 @@ export const isNotFound = (error: unknown): boolean => error instanceof ApiProbl
 /** Fetches as the role whose screen is open. Throws an ApiProblem unless the call succeeded. */
 export async function send(
   path: string,
-  init: RequestInit & { headers?: Record<string, string> } = {},
+  init: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> } = {},
 ): Promise<Response> {
   const identity = currentIdentity();
   if (!identity) throw new ApiProblem({ status: 401, code: 'missing_token', detail: 'You are signed out.' });

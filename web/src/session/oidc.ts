@@ -40,7 +40,10 @@ export async function returnFromProvider(): Promise<void> {
   if (!users) return;
   const query = new URLSearchParams(location.search);
   // A screen's own filter may be called `state` too.
-  if (!query.has('code') && !query.has('error')) return void (await users.getUser());
+  if (!query.has('code') && !query.has('error')) {
+    await users.getUser();
+    return;
+  }
   const answer = location.href;
   history.replaceState(null, '', '/');
   const user = await users.signinRedirectCallback(answer);
