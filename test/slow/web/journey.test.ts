@@ -121,6 +121,17 @@ test('an order goes from checkout to payout through the four screens, and is the
   await press('Grant refund');
   await shows(region('Ordered'), 'Succeeded');
   await shows(region('Payment'), '₩3,000');
+
+  // By keyboard. The store has been paid, so it has nothing to give.
+  await follow('Credits');
+  await shows(page, 'No credit has been given.');
+  for (const key of [...Array<string>(8).fill('Tab'), 'Enter']) await page.keyboard.press(key);
+  for (const text of ['noodle-bar', 'demo-customer', '500', 'Late']) {
+    await page.keyboard.press('Tab');
+    await page.keyboard.type(text);
+  }
+  await page.keyboard.press('Enter');
+  await shows(row('₩500'), 'Insufficient balance');
 });
 
 test('an order is cancelled while it cooks, and its fault is decided', async () => {
@@ -192,6 +203,8 @@ test("markup in a store's name, a note and a reason shows as text, and fits a ph
   await follow(`Order ${short(id)}`);
   await hold(`Hold ${MARKUP}`);
   await isText(region('Ordered'), `Note ${MARKUP}`);
+  await press('Release hold');
+  await shows(region('Settlement'), 'Open');
   await follow(MARKUP);
   await isText(page.getByRole('heading', { level: 1 }), MARKUP);
 });
@@ -243,10 +256,8 @@ test('a cancel that is only accepted stays marked, though the list is fresh', as
   );
   await shows(row(short(id)), 'Change on its way');
 
+  // A dead letter that a saga waits for is tried again by itself.
   await mend();
-  await follow('Dead letters');
-  await press('Replay');
-  await follow('Orders');
   await shows(row(short(id)), 'Wasted');
   await row(short(id)).getByText('Change on its way').waitFor({ state: 'detached' });
 });
@@ -262,6 +273,10 @@ test('one service that is down leaves a marked gap, and the rest of the page', a
   await visit(`/orders/${id}`);
   await shows(region('Payment'), /The payment service is not answering/);
   await shows(region('Cooking'), 'Awaiting acceptance');
+
+  await page.route('**/api/backoffice/**', (route) => route.fulfill({ status: 503, json: { detail: 'It is down.' } }));
+  await page.reload();
+  await shows(region('Payment').locator('.badge'), 'Authorized');
 
   await follow('Activity');
   await shows(page, /No answer from payment\./);

@@ -1,4 +1,4 @@
-import { useId, useRef, type ReactNode } from 'react';
+import { useId, useRef, useState, type ReactNode } from 'react';
 import type { ButtonProps } from '../ui/button.tsx';
 import { Button, Form } from '../ui/index.ts';
 
@@ -18,13 +18,16 @@ export function Confirm({ label, question, submit, kind, action, children }: Con
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   const close = (): void => dialog.current?.close();
+  // A new form each time, so that the last one's answers are not sent again by mistake.
+  const [closings, setClosings] = useState(0);
   return (
     <>
       <Button kind={kind} aria-haspopup="dialog" onClick={() => dialog.current?.showModal()}>
         {label}
       </Button>
-      <dialog ref={dialog} className="card" aria-labelledby={id}>
+      <dialog ref={dialog} className="card" aria-labelledby={id} onClose={() => setClosings(closings + 1)}>
         <Form
+          key={closings}
           submit={submit}
           kind={kind}
           action={(field) => action(field).then(close)}

@@ -28,8 +28,7 @@ export function Staleness({ answer, changes }: { answer: Freshness | undefined; 
       {answer.behind.length > 0 && (
         <p className="note warn">
           This list is waiting for {new Intl.ListFormat('en').format(answer.behind)}. Changes
-          {isKnown(answer.asOf) && ` since ${dateTime(answer.asOf)}`} may be missing. An order’s own page is always
-          current.
+          {isKnown(answer.asOf) && ` since ${dateTime(answer.asOf)}`} may be missing. An order’s own page does not wait.
         </p>
       )}
       {answer.rebuilding && <p className="note warn">This list is being rebuilt, and may lack some orders.</p>}

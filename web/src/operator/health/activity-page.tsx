@@ -37,11 +37,18 @@ function Deed({ method, path }: Action): ReactNode {
 }
 
 const COLUMNS: Column<Owned<Action>>[] = [
-  { title: 'When', cell: ({ at }) => dateTime(at) },
-  { title: 'Who', cell: ({ operator }) => <span className="words">{operator}</span> },
-  { title: 'What', cell: (action) => <Deed {...action} /> },
+  { title: 'When', cell: ({ at }) => <span className="numeric">{dateTime(at)}</span> },
+  { title: 'Who', cell: ({ operator }) => operator },
+  {
+    title: 'What',
+    cell: (action) => (
+      <>
+        <Deed {...action} />
+        <small className="line words">Correlation ID {action.correlationId}</small>
+      </>
+    ),
+  },
   { title: 'Service', cell: ({ service }) => words(service) },
-  { title: 'Correlation ID', cell: ({ correlationId }) => <code className="muted words">{correlationId}</code> },
 ];
 
 export function ActivityPage(): ReactNode {

@@ -20,7 +20,7 @@ export function Chart({ title, summary, values, format }: ChartProps): ReactNode
         <strong>{title}</strong>
         <span className="numeric">{summary}</span>
       </figcaption>
-      <small>Peak {format(peak)}</small>
+      <small>Peak {values.some((value) => value !== null) ? format(peak) : '–'}</small>
       <svg
         viewBox={`0 0 ${SAMPLES} ${HEIGHT}`}
         preserveAspectRatio="none"

@@ -69,10 +69,14 @@ export function DeadLetterCard({ letter, handling, onHandled }: CardProps): Reac
           Key: <KeyLink value={letter.key} />,
           Parked: dateTime(letter.parkedAt),
           Attempts: letter.attempts,
-          'Waiting behind': letter.waitingBehind,
-          Error: letter.error && <code>{letter.error}</code>,
+          'Behind it': letter.waitingBehind > 0 && `${letter.waitingBehind} waiting`,
         }}
       />
+      {letter.error && (
+        <p className="note bad">
+          <code className="words">{letter.error}</code>
+        </p>
+      )}
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary>Body</summary>
         {isOpen && <Body path={path} />}

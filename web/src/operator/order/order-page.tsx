@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { apiPath, useApi } from '../../api.ts';
 import { Badge, dateTime, exactTime, Loaded, shortId } from '../../ui/index.ts';
@@ -5,7 +6,8 @@ import { StoreLink } from '../links.tsx';
 import { Section } from '../section.tsx';
 import { Decisions } from './decisions.tsx';
 import { Gap } from './gap.tsx';
-import type { Order, OrderDetail } from './order-detail.ts';
+import type { Order } from './order-detail.ts';
+import { readDetail } from './read-detail.ts';
 import { Receipt } from './receipt.tsx';
 import { StateCards } from './state-cards.tsx';
 import { Timeline } from './timeline.tsx';
@@ -20,7 +22,7 @@ function Origin({ order: { id, storeId, placedAt } }: { order: Order }): ReactNo
 }
 
 export function OrderPage({ id }: { id: string }): ReactNode {
-  const query = useApi<OrderDetail>(apiPath`/api/backoffice/orders/${id}`, { everyMs: 1000 });
+  const query = useQuery({ queryKey: ['order', id], queryFn: () => readDetail(id), refetchInterval: 1000 });
   const order = query.data?.order;
   return (
     <>

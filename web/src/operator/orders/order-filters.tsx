@@ -23,7 +23,7 @@ const anyOf = (codes: string): Record<string, string> => ({
 });
 
 const CHOICES: [name: string, label: string, options: Record<string, string>][] = [
-  ['storeOpen', 'Store is', { '': 'Open or closed', true: 'Open', false: 'Closed' }],
+  ['storeOpen', 'Store is', { '': 'Any', true: 'Open', false: 'Closed' }],
   ['state', 'Order', anyOf('APPROVAL_PENDING APPROVED REJECTED REVISION_PENDING CANCEL_PENDING CANCELED')],
   ['payment', 'Payment', anyOf('PENDING AUTHORIZED DECLINED CAPTURED VOIDED REFUND_PENDING REFUNDED')],
   ['cooking', 'Cooking', anyOf('AWAITING_ACCEPTANCE REVISION_PENDING ACCEPTED COOKING READY REJECTED CANCELED WASTED')],
