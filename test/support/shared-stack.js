@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const SETTINGS = {
   TIFFIN_STEP_TIMEOUT: '20s',
+  TIFFIN_RATE_LIMIT: '0',
   TIFFIN_RETRY_ATTEMPTS: '3',
   TIFFIN_RETRY_DELAY: '200ms',
   TIFFIN_MONITOR_INTERVAL: '1s',

@@ -25,7 +25,7 @@ export { copy, provides, snapshot, type CopyHandler, type FactsOf } from './copi
 export { choreography } from './sagas/choreography.ts';
 export { saga, type Failure, type SagaDefinition } from './sagas/definition.ts';
 export { sagaDiagram } from './sagas/diagram.ts';
-export { interruptSaga, newSagaId, startSaga, tellSaga } from './sagas/orchestrator.ts';
+export { interruptSaga, newSagaId, startSaga, stepTimeout, tellSaga } from './sagas/orchestrator.ts';
 export { LATER, reply, serve, type Answer, type CommandContext, type CommandHandler } from './sagas/participant.ts';
 export type { ReplyTo } from './sagas/reply.ts';
 export { sagasOf } from './sagas/saga-table.ts';
@@ -49,14 +49,21 @@ export { timer, type Timer } from './background/timers.ts';
 export { OPERATOR, actsFor, requireOwner, type Caller } from './http/caller.ts';
 export { listen, portSchema } from './http/listen.ts';
 export { openApiDocument, type OpenApiPaths } from './http/openapi.ts';
-export { page, pageOf, pageQuery, type Page } from './http/paging.ts';
+export { page, pageAfter, pageOf, pageQuery, type Page } from './http/paging.ts';
 export { lookup, serviceUrls } from './http/peers.ts';
 export { Problem, invalidField, notFound, unavailable } from './http/problem.ts';
 export { answers, route, type Route, type RouteRequest } from './http/route.ts';
+
+// Audits
+export { MAX_AUDIT_IDS, auditList, listForAudit, type AuditList } from './operations/audit-list.ts';
+export { pipelineView } from './operations/pipeline.ts';
 
 // Running and provisioning services
 export { databaseConfig, databaseName } from './database/connection.ts';
 export { migrate } from './database/migrate.ts';
 export { consumerGroup, kafkaAdmin, kafkaSettings } from './kafka/client.ts';
+export { RESEND_MARK } from './kafka/gaps.ts';
+export { kafkaProducer } from './kafka/producer.ts';
+export { RELAY_LOCK, RELAY_SHARES } from './kafka/relay.ts';
 export type { Component, Host, Running } from './process/component.ts';
 export { checkSettings, runProcess, startComponents } from './process/run-process.ts';

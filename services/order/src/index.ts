@@ -1,5 +1,7 @@
 import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { auditRoutes } from './audit.ts';
+import { shedCheckouts, watchBacklog } from './admission/admit-checkout.ts';
 import { couponRoutes } from './coupons/routes.ts';
 import { erasureTimers, followConsumers } from './erasure/erase-consumer.ts';
 import { copies } from './menus/menu-copy.ts';
@@ -32,10 +34,13 @@ export default defineService({
     ...stockRoutes,
     ...couponRoutes,
     orderSnapshot,
+    ...auditRoutes,
   ],
   subscriptions: [...subscriptions, followConsumers],
   copies,
   commands,
   sagas: [createOrder, createOrderByEvents, reviseOrder, cancelOrder],
   timers: erasureTimers,
+  jobs: [watchBacklog],
+  metrics: [shedCheckouts],
 });

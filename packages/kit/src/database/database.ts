@@ -4,9 +4,10 @@ import { continueTrace, type Trace } from '../trace.ts';
 import { Connection } from './connection.ts';
 import { isConflict } from './errors.ts';
 import { GroupCommit } from './group-commit.ts';
-import { Queries, type Result, type Statement } from './queries.ts';
+import { Queries, sql, type Result, type Statement } from './queries.ts';
 import { runBatch, type Outcome, type Work } from './run-batch.ts';
 import type { Tx } from './tx.ts';
+import { Waits } from './waits.ts';
 
 function valueOf(outcome: Outcome | undefined): unknown {
   if (outcome?.status === 'rejected') throw outcome.reason;
@@ -17,6 +18,7 @@ function valueOf(outcome: Outcome | undefined): unknown {
 export class Database extends Queries {
   readonly #pool: pg.Pool;
   readonly #group: GroupCommit;
+  readonly #poolWaits = new Waits();
 
   constructor(pool: pg.Pool, service: () => Service) {
     super();
@@ -24,9 +26,14 @@ export class Database extends Queries {
     this.#group = new GroupCommit((works) => runBatch(service(), pool, works));
   }
 
+  /** The longest that any work now waiting has waited for a connection, or for its turn to commit. */
+  get waitMs(): number {
+    return Math.max(this.#poolWaits.longestMs, this.#group.waitMs);
+  }
+
   async execute(statement: Statement): Promise<Result> {
     for (let tries = 1; ; tries++) {
-      const connection = await Connection.from(this.#pool);
+      const connection = await this.#poolWaits.during(Connection.from(this.#pool));
       try {
         return await connection.execute(statement);
       } catch (error) {
@@ -51,6 +58,22 @@ export class Database extends Queries {
   /** Commits the works, those of one key in order. Throws if any could not be committed. */
   async commitAll(works: Work[]): Promise<void> {
     if (works.length > 0) (await this.#group.submit(works)).forEach(valueOf);
+  }
+
+  /** A plain transaction that shares its connection with no other work and holds no key, so it may wait. */
+  async alone<Value>(work: (connection: Connection) => Promise<Value>): Promise<Value> {
+    const connection = await Connection.from(this.#pool);
+    try {
+      await connection.execute(sql`begin`);
+      const value = await work(connection);
+      await connection.execute(sql`commit`);
+      return value;
+    } catch (error) {
+      await connection.execute(sql`rollback`).catch(() => {});
+      throw error;
+    } finally {
+      connection.release();
+    }
   }
 
   close(): Promise<void> {

@@ -2,6 +2,7 @@ import type { Outcome, Work } from './run-batch.ts';
 
 interface Submission {
   readonly works: Work[];
+  readonly since: number;
   readonly done: (outcomes: Outcome[]) => void;
 }
 
@@ -20,10 +21,16 @@ export class GroupCommit {
     this.#run = run;
   }
 
+  /** How long the oldest work has waited for a batch to join. */
+  get waitMs(): number {
+    const [first] = this.#waiting;
+    return first ? performance.now() - first.since : 0;
+  }
+
   /** The works of one submission keep their order. There is none between submissions that overlap in time. */
   submit(works: Work[]): Promise<Outcome[]> {
     return new Promise((done) => {
-      if (this.#waiting.push({ works, done }) === 1) setImmediate(() => void this.#next());
+      if (this.#waiting.push({ works, done, since: performance.now() }) === 1) setImmediate(() => void this.#next());
     });
   }
 

@@ -32,9 +32,12 @@ export function pageOf<Item extends z.ZodType>(
   return z.object({ items: z.array(item), next: z.string().nullable() });
 }
 
+/** The cursor that leads past a position. */
+export const pageAfter = (position: unknown): string => Buffer.from(JSON.stringify(position)).toString('base64url');
+
 /** Makes a page from a query that asked for one row more than `limit`. */
 export function page<Row>(rows: Row[], limit: number, positionOf: (row: Row) => unknown): Page<Row> {
   const items = rows.slice(0, limit);
   const last = rows.length > limit ? items.at(-1) : undefined;
-  return { items, next: last ? Buffer.from(JSON.stringify(positionOf(last))).toString('base64url') : null };
+  return { items, next: last ? pageAfter(positionOf(last)) : null };
 }

@@ -24,6 +24,8 @@ export interface RouteRequest<Params = unknown, Query = unknown, Body = unknown>
    * result instead, so return an ID or other plain JSON with no personal data, and read the answer afterwards.
    */
   transact<Result>(this: void, key: string | readonly string[], change: (tx: Tx) => Promise<Result>): Promise<Result>;
+  /** Whether the Idempotency-Key already has a stored result. Cheap enough to ask before shedding a request. */
+  isRepeat(this: void): Promise<boolean>;
 }
 
 /** Who may call. There is no default. */
@@ -47,6 +49,8 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Answer = un
   /** Default: 256 KB. */
   readonly maxBodyBytes?: number;
   readonly requiresIdempotencyKey?: boolean;
+  /** Its calls are counted apart, so a caller who has spent the rate limit elsewhere can still make them. */
+  readonly ownRateLimit?: boolean;
   /** Default: 200. */
   readonly status?: number;
   /** Fields that it does not name are dropped from the answer. */

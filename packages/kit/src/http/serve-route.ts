@@ -10,7 +10,9 @@ import { admitCaller } from './access.ts';
 import { OPERATOR } from './caller.ts';
 import { idempotencyKeyOf, once } from './idempotency.ts';
 import { Problem, notFound, unavailable } from './problem.ts';
+import { limitRate } from './rate-limit.ts';
 import type { Route, RouteRequest } from './route.ts';
+import { usedKeys } from './used-keys.ts';
 import { validate } from './validate.ts';
 
 const DEFAULT_MAX_BODY_BYTES = 256 * 1024;
@@ -46,9 +48,11 @@ export function problemFor(error: unknown, log: Logger): Problem {
 export function serveRoute(service: Service, route: Route): RequestHandler {
   const { db, env, log } = service;
   const readBody = bodyReader(route);
+  const isUsed = usedKeys(db);
 
   async function answer(request: Request, response: Response, trace: Trace): Promise<void> {
     const caller = await admitCaller(route, request.get('authorization'), env);
+    limitRate(route, caller, env);
     // Only a PUT names something new. For the rest, an ID that nothing could have is one that nothing has.
     if (route.method !== 'PUT' && route.params?.safeParse(request.params).success === false) throw notFound('such ID');
     const params = validate(route.params, request.params, 'path');
@@ -74,8 +78,21 @@ export function serveRoute(service: Service, route: Route): RequestHandler {
       return db.transact([key, idempotency.id].flat(), (tx) => once(tx, idempotency, recorded), trace);
     };
 
+    const isRepeat = async (): Promise<boolean> => idempotency !== undefined && isUsed(idempotency.id);
     const http = { request, response };
-    const result = await route.handle({ caller, params, query, body, service, db, env, trace, http, transact });
+    const result = await route.handle({
+      caller,
+      params,
+      query,
+      body,
+      service,
+      db,
+      env,
+      trace,
+      http,
+      transact,
+      isRepeat,
+    });
     if (route.produces) return;
     response.statusCode = route.status ?? (route.response ? 200 : 204);
     if (!route.response) return void response.end();
@@ -111,9 +128,8 @@ export function serveRoute(service: Service, route: Route): RequestHandler {
     const labels = { method: route.method, route: route.path, status: String(response.statusCode) };
     const milliseconds = performance.now() - startedAt;
     observe(service, labels, milliseconds);
-    log[route.method === 'GET' ? 'debug' : 'info'](
-      { ...labels, correlationId, ms: Math.round(milliseconds) },
-      'request',
-    );
+    // A flood of refusals must not become a flood of logs. The metric has them.
+    const quiet = route.method === 'GET' || [429, 503].includes(response.statusCode);
+    log[quiet ? 'debug' : 'info']({ ...labels, correlationId, ms: Math.round(milliseconds) }, 'request');
   };
 }

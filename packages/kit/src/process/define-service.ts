@@ -11,6 +11,7 @@ import { createPool, serviceDatabaseConfig } from '../database/connection.ts';
 import { Database } from '../database/database.ts';
 import { internalCallers } from '../http/access.ts';
 import { Peers } from '../http/peers.ts';
+import { rateLimit } from '../http/rate-limit.ts';
 import type { Route } from '../http/route.ts';
 import { tokenVerifier } from '../http/tokens.ts';
 import { topicName } from '../messages/contract.ts';
@@ -19,6 +20,7 @@ import { parkedGauge, retryPolicy } from '../messages/parking.ts';
 import { retryParked, reviveUnreadable } from '../messages/retry-parked.ts';
 import type { Receiver } from '../messages/subscription.ts';
 import type { Metric } from '../metrics.ts';
+import { pipelineRoute } from '../operations/pipeline.ts';
 import type { SagaDefinition } from '../sagas/definition.ts';
 import { checkSagasInFlight } from '../sagas/deploys.ts';
 import { replyReceiver, sagaTimer, stepTimeout } from '../sagas/orchestrator.ts';
@@ -59,7 +61,16 @@ const poolSize = setting(
   (values) => values.TIFFIN_DATABASE_POOL_SIZE,
 );
 
-const KIT_SETTINGS = [poolSize, tokenVerifier, internalCallers, retryPolicy, retention, stepTimeout, callConcurrency];
+const KIT_SETTINGS = [
+  poolSize,
+  tokenVerifier,
+  internalCallers,
+  rateLimit,
+  retryPolicy,
+  retention,
+  stepTimeout,
+  callConcurrency,
+];
 const KIT_GAUGES = [parkedGauge, failingTimersGauge, unknownCallsGauge, oldestSagaGauge];
 /** This replica's own work wakes its loops at once. The poll finds what other replicas left. */
 const POLL_MS = 1000;
@@ -112,7 +123,11 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
   for (const job of [prune, ...jobs]) run(job.name, job.everyMs, (stopping) => job.run(service, stopping));
 
   return {
-    router: routerFor(service, definition.routes ?? [], copies),
+    router: routerFor(
+      service,
+      [...(definition.routes ?? []), pipelineRoute(name, definition.subscriptions ?? [])],
+      copies,
+    ),
     checkReady: () => db.one`select 1`,
     isReceiving: () => link.isReady(),
     async refreshMetrics() {

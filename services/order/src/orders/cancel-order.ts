@@ -18,6 +18,7 @@ export const cancelRoute = route({
   path: '/api/orders/:id/cancel',
   summary: 'Cancel an order. The request is stored at once, and outlasts any outage.',
   roles: ['customer', 'store'],
+  ownRateLimit: true,
   params: orderParams,
   body: z.object({ reason: z.string().trim().max(500).optional() }),
   status: 202,

@@ -2,6 +2,7 @@ import { MAX_LINES, MAX_QUANTITY, amount, id, orderEvents } from '@tiffin/contra
 import { Problem, actsFor, invalidField, newSagaId, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
+import { admitCheckout } from '../admission/admit-checkout.ts';
 import { couponKey, findCoupon, useCoupon, type CouponTerms } from '../coupons/coupon-table.ts';
 import { withOffer, type OfferReader } from '../menus/with-offer.ts';
 import { createOrderByEvents } from '../sagas/create-order-by-events.ts';
@@ -104,8 +105,8 @@ export const placeOrder = route({
   async handle(request) {
     const { caller, body, db, transact, http } = request;
     const [newId, consumerId] = [uuid(), consumerOf(caller, body)];
-    const orderId = await withOffer(request, (readOffer) =>
-      transact(newId, (tx) => place(tx, newId, consumerId, body, readOffer)),
+    const orderId = await admitCheckout(request, () =>
+      withOffer(request, (readOffer) => transact(newId, (tx) => place(tx, newId, consumerId, body, readOffer))),
     );
     http.response.setHeader('location', `/api/orders/${orderId}`);
     return viewOf(await loadOrder(db, orderId));

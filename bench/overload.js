@@ -1,0 +1,118 @@
+// Offers checkout three times its capacity: node bench/overload.js [--cdc] [--seconds 60] [--step-timeout 2m]
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import http from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { until, withStack } from './stack.js';
+
+const { values: options } = parseArgs({
+  options: {
+    cdc: { type: 'boolean', default: false },
+    seconds: { type: 'string', default: '60' },
+    'step-timeout': { type: 'string', default: '2m' },
+  },
+});
+const SECONDS = Number(options.seconds);
+const STORES = 20;
+/** Requests with no answer yet. One that is due beyond this is counted, and not sent. */
+const MAX_OPEN = 2000;
+
+const agent = new http.Agent({ keepAlive: true, maxFreeSockets: MAX_OPEN });
+
+/** Opens the stores, and gives a function that places an order and gives the answer's status. */
+async function openStores({ api, url, tokenOf }) {
+  const shops = [];
+  for (let n = 0; n < STORES; n++) {
+    const [storeId, consumerId] = [`store-${n}`, `customer-${n}`];
+    await api('PUT', `/stores/${storeId}`, { name: storeId, address: '1 Market Square', deliveryFee: 0, open: true });
+    await api('PUT', `/stores/${storeId}/menu`, { items: [{ id: 'rice', name: 'Rice', price: 10_000 }] });
+    await api('PUT', `/consumers/${consumerId}`, { name: consumerId });
+    const order = { storeId, lines: [{ itemId: 'rice', quantity: 1 }], address: 'Home', paymentMethod: 'pm_card_visa' };
+    shops.push({ body: JSON.stringify(order), authorization: `Bearer ${await tokenOf('customer', consumerId)}` });
+  }
+  let turn = 0;
+  return () =>
+    new Promise((resolve) => {
+      const { body, authorization } = shops[turn++ % STORES];
+      const headers = { authorization, 'idempotency-key': randomUUID() };
+      http
+        .request(`${url}/api/orders`, { method: 'POST', agent, headers }, (answer) =>
+          resolve(answer.resume().statusCode),
+        )
+        .on('error', () => resolve('failed'))
+        .end(body);
+    });
+}
+
+const drained = ({ sql }) =>
+  until(async () => (await sql('order', 'select from kit.sagas where ended_at is null limit 1')).length === 0);
+
+/** Orders approved a second, when 64 clients place them as fast as they are answered. */
+async function capacityOf(stack, place, seconds) {
+  const startedAt = Date.now();
+  let accepted = 0;
+  async function client() {
+    while (Date.now() < startedAt + seconds * 1000) {
+      if ((await place()) === 202) accepted++;
+      else await sleep(250);
+    }
+  }
+  await Promise.all(Array.from({ length: 64 }, client));
+  await drained(stack);
+  return accepted / ((Date.now() - startedAt) / 1000);
+}
+
+/** Sends at the rate whatever the answers, and counts them by status. */
+async function offer(place, perSecond) {
+  const [startedAt, open, answers] = [Date.now(), new Set(), {}];
+  const count = (status) => (answers[status] = (answers[status] ?? 0) + 1);
+  for (let sent = 0; Date.now() < startedAt + SECONDS * 1000; await sleep(5)) {
+    for (const due = ((Date.now() - startedAt) / 1000) * perSecond; sent < due; sent++) {
+      if (open.size >= MAX_OPEN) count('unsent');
+      else {
+        const request = place().then((status) => count(status) && open.delete(request));
+        open.add(request);
+      }
+    }
+  }
+  await Promise.all(open);
+  return answers;
+}
+
+/** Each part's resident megabytes, at seven times. For PostgreSQL that is the parent process alone. */
+async function watchMemory({ parts }) {
+  const megabytes = (pid) => Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024);
+  const memory = {};
+  for (let n = 0; n <= 6; n++) {
+    if (n > 0) await sleep((SECONDS * 1000) / 6);
+    for (const { name, pid } of parts) (memory[name] ??= {})[`${Math.round((SECONDS * n) / 6)} s`] = megabytes(pid);
+  }
+  return memory;
+}
+
+await withStack({ cdc: options.cdc, settings: { TIFFIN_STEP_TIMEOUT: options['step-timeout'] } }, async (stack) => {
+  const place = await openStores(stack);
+  await capacityOf(stack, place, 5);
+  const capacity = await capacityOf(stack, place, 10);
+  console.log(`Capacity: ${Math.round(capacity)} orders a second. Offering three times that for ${SECONDS} s.`);
+
+  const since = new Date().toISOString();
+  const [answers, memory] = await Promise.all([offer(place, 3 * capacity), watchMemory(stack)]);
+  await drained(stack);
+  const outcomes = await stack.sql(
+    'order',
+    `select state, reason, count(*)::int as orders from orders where placed_at >= '${since}' group by 1, 2`,
+  );
+  const { 202: accepted = 0, 503: shed = 0, unsent = 0, ...other } = answers;
+  const stored = outcomes.reduce((sum, { orders }) => sum + orders, 0);
+  const approved = outcomes.find(({ state }) => state === 'APPROVED')?.orders ?? 0;
+  console.log(`Accepted ${accepted} (${stored} stored), shed ${shed}, other answers ${JSON.stringify(other)}.`);
+  console.log(`Not sent, with ${MAX_OPEN} requests unanswered: ${unsent}.`);
+  console.log(`APPROVED: ${((100 * approved) / stored).toFixed(2)}% of those accepted.`);
+  console.table(outcomes);
+  console.log('Resident memory, in MB:');
+  console.table(memory);
+  if (!(approved >= 0.99 * stored && stored >= accepted)) process.exitCode = 1;
+});
+agent.destroy();
