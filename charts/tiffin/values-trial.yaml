@@ -19,3 +19,6 @@ stripe:
   url: http://tiffin-infra-sandbox:8080
   keySecret: { name: tiffin-infra, key: stripe-key }
   webhookSecret: { name: tiffin-infra, key: stripe-webhook-secret }
+audit:
+  secretEnv:
+    TIFFIN_SIGNING_SECRET: { name: tiffin-infra, key: signing-secret }

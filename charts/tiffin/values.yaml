@@ -117,6 +117,14 @@ monitor:
   # With the key database-password.
   existingSecret: ''
 
+# A CronJob that runs `tiffin audit --record`. docs/audit.md says how it gets its token.
+audit:
+  enabled: false
+  schedule: 30 5 * * *
+  env: {}
+  # Variables from Secrets, each { name, key }.
+  secretEnv: {}
+
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 1000

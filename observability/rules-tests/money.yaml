@@ -123,3 +123,33 @@ tests:
             exp_annotations:
               summary: No payout run has ended for 26 hours.
               runbook_url: docs/runbooks.md#tiffinpayoutrunoverdue
+
+  - name: TiffinAuditFindings fires on a finding
+    interval: 1m
+    input_series:
+      - series: tiffin_audit_findings
+        values: 0x5 2x5
+    alert_rule_test:
+      - { alertname: TiffinAuditFindings, eval_time: 4m, exp_alerts: [] }
+      - alertname: TiffinAuditFindings
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: The last audit found differences in money, stock or states.
+              runbook_url: docs/runbooks.md#tiffinauditfindings
+
+  - name: TiffinAuditOverdue fires 26 hours after the last audit
+    interval: 1m
+    input_series:
+      - series: tiffin_audit_last_run_timestamp_seconds
+        values: 0x60 3600x1640
+    alert_rule_test:
+      - { alertname: TiffinAuditOverdue, eval_time: 26h50m, exp_alerts: [] }
+      - alertname: TiffinAuditOverdue
+        eval_time: 27h20m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: No audit has ended for 26 hours.
+              runbook_url: docs/runbooks.md#tiffinauditoverdue

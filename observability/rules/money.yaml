@@ -61,3 +61,18 @@ groups:
         annotations:
           summary: No payout run has ended for 26 hours.
           runbook_url: docs/runbooks.md#tiffinpayoutrunoverdue
+
+      - alert: TiffinAuditFindings
+        expr: max by (namespace) (tiffin_audit_findings) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: The last audit found differences in money, stock or states.
+          runbook_url: docs/runbooks.md#tiffinauditfindings
+
+      # Silent until an audit has been recorded, since the CronJob is optional.
+      - alert: TiffinAuditOverdue
+        expr: time() - max by (namespace) (tiffin_audit_last_run_timestamp_seconds > 0) > 26 * 3600
+        labels: { severity: warning }
+        annotations:
+          summary: No audit has ended for 26 hours.
+          runbook_url: docs/runbooks.md#tiffinauditoverdue

@@ -1,7 +1,9 @@
 // Each command's code is loaded when it runs, so that no command waits for the others' dependencies.
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import type { StackOptions } from './client.ts';
+import type { AuditCommandOptions } from './commands/audit.ts';
 import type { DemoOptions } from './commands/demo.ts';
+import type { DrillOptions } from './commands/drill.ts';
 import type { StatusOptions } from './commands/status.ts';
 import { errorMessage } from './error-details.ts';
 import { DEFAULT_DATA_FOLDER } from './paths.ts';
@@ -34,10 +36,11 @@ program
   .command('up')
   .description('run the whole platform on this machine, until Ctrl-C')
   .option('--cdc', 'one process per service, with Debezium and Kafka between them (needs Java)', false)
+  .addOption(new Option('--relay', 'like --cdc, but the services publish to Kafka themselves').conflicts('cdc'))
   .option('--port <n>', 'the port of the API; 0 picks a free one', wholeNumber(0, 65_535), 8080)
   .option('--data <dir>', 'the folder for data, logs and secrets', notEmpty, DEFAULT_DATA_FOLDER)
   .option('--no-demo', 'add no demo stores')
-  .option('--replicas <n>', 'processes per service, with --cdc', wholeNumber(1, 10), 1)
+  .option('--replicas <n>', 'processes per service, with --cdc or --relay', wholeNumber(1, 10), 1)
   .action(async (options: UpOptions) => (await import('./commands/up.ts')).up(options));
 
 program
@@ -75,6 +78,24 @@ remote(program.command('status'))
   .option('--json', 'print JSON')
   .action(async (options: StatusOptions) => (await import('./commands/status.ts')).status(options));
 
+remote(program.command('audit'))
+  .description('check money, stock and states across services and against Stripe; exits with 1 on a finding')
+  .option('--json', 'print JSON')
+  .option('--grace <seconds>', 'how long a missing message counts as late', wholeNumber(1, 3600), 30)
+  .option('--record', 'store the number of findings, for the metric and its alert')
+  .action(async (options: AuditCommandOptions) => (await import('./commands/audit.ts')).audit(options));
+
+program
+  .command('drill')
+  .description('start a stack of its own, load it, break it and audit it; exits with 1 on a finding')
+  .option('--cdc', 'with Debezium, Kafka and two replicas of each service (needs Java)', false)
+  .option('--seed <n>', 'decides the orders and the faults', wholeNumber(0, 2 ** 32), 1)
+  .option('--orders <n>', 'how many to play (default: 1000, or 2000 with --cdc)', wholeNumber(1, 1_000_000))
+  .option('--faults <n>', 'how many to deal (default: 8, or 10 with --cdc)', wholeNumber(0, 10_000))
+  .option('--keep', "keep the stack's data and logs")
+  .option('--json', 'print JSON')
+  .action(async (options: DrillOptions) => (await import('./commands/drill.ts')).drill(options));
+
 remote(program.command('rebuild'))
   .description("read the back office's model, and other copies, again from their owners")
   .argument('[services...]', 'only the copies that these services keep')
@@ -109,6 +130,16 @@ program
   .action(async () => (await import('./commands/provision.ts')).provisionServers());
 
 program
+  .command('resend')
+  .description('provision, and send every retained outbox row to Kafka again')
+  .option(
+    '--data <dir>',
+    "a local stack's data folder (default: the servers in the environment, or else .tiffin)",
+    notEmpty,
+  )
+  .action(async (options: { data?: string }) => (await import('./commands/resend.ts')).resend(options));
+
+program
   .command('serve')
   .description('run services in this process, with settings from the environment')
   .argument('<names...>', 'the services')
@@ -116,9 +147,7 @@ program
 
 program
   .command('monitor')
-  .description(
-    'watch connectors, slots and consumer groups, and restart failed tasks, with settings from the environment',
-  )
+  .description('watch connectors, slots and consumer groups, and repair what fails, with settings from the environment')
   .action(async () => (await import('./commands/monitor.ts')).monitor());
 
 program

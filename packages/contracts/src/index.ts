@@ -1,3 +1,4 @@
+export * from './audit.ts';
 export * from './choreography.ts';
 export * from './consumer.ts';
 export * from './credits.ts';

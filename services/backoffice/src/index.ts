@@ -1,5 +1,6 @@
 import { currency, timeZone } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { auditGauges, recordAudit } from './last-audit.ts';
 import { listOrders } from './orders/list-orders.ts';
 import { orderDetail } from './orders/order-detail.ts';
 import { copies } from './projections.ts';
@@ -11,7 +12,8 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   settings: [timeZone],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [listOrders, orderDetail, topStores],
+  routes: [listOrders, orderDetail, topStores, recordAudit],
+  metrics: auditGauges,
   subscriptions,
   copies,
 });

@@ -1,4 +1,5 @@
 import { defineService } from '@tiffin/kit';
+import { auditRoutes } from './audit.ts';
 import { commands } from './commands.ts';
 import { followOrders } from './follow-orders.ts';
 import { pointsBranch } from './receive-credit.ts';
@@ -7,7 +8,7 @@ import { routes } from './routes.ts';
 export default defineService({
   name: 'consumer',
   migrations: new URL('../migrations', import.meta.url),
-  routes,
+  routes: [...routes, ...auditRoutes],
   commands,
   branches: [pointsBranch],
   subscriptions: [followOrders],

@@ -1,4 +1,5 @@
 import { defineService } from '@tiffin/kit';
+import { auditRoute } from './audit.ts';
 import { dispatch } from './dispatch.ts';
 import { followTickets } from './follow-tickets.ts';
 import { riderRoutes } from './riders.ts';
@@ -8,7 +9,7 @@ import { deliverySnapshot } from './snapshot.ts';
 export default defineService({
   name: 'delivery',
   migrations: new URL('../migrations', import.meta.url),
-  routes: [...riderRoutes, ...deliveryRoutes, deliverySnapshot],
+  routes: [...riderRoutes, ...deliveryRoutes, deliverySnapshot, auditRoute],
   subscriptions: [followTickets],
   jobs: [dispatch],
 });

@@ -29,5 +29,6 @@ create table orders (
   remarks jsonb not null default '{}'
 ) with (fillfactor = 80);
 create index on orders (consumer_id, id);
+create index on orders ((coupon ->> 'code')) where coupon is not null;
 
 create table erased_consumers (id text primary key, erased_at timestamptz not null default now());

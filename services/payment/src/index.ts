@@ -1,5 +1,6 @@
 import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { auditRoutes } from './audit.ts';
 import { commands } from './payments/commands.ts';
 import { failureCounters } from './payments/failures.ts';
 import { pruneCheckouts } from './payments/note-checkout.ts';
@@ -15,7 +16,7 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   settings: [cardProcessor],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [...paymentRoutes, webhookRoute, paymentSnapshot],
+  routes: [...paymentRoutes, webhookRoute, paymentSnapshot, ...auditRoutes],
   commands,
   subscriptions,
   calls: [processorCall],

@@ -1,5 +1,6 @@
 import { currency, timeZone } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { auditRoutes } from './audit.ts';
 import { commands, debitBranch } from './credits/commands.ts';
 import { creditRoutes } from './credits/routes.ts';
 import { largeCredit, smallCredit } from './credits/sagas.ts';
@@ -35,6 +36,7 @@ export default defineService({
     ...ledgerRoutes,
     ...creditRoutes,
     ...snapshots,
+    ...auditRoutes,
   ],
   subscriptions,
   commands,

@@ -8,7 +8,7 @@ import { IMAGE_NODE, buildImage } from './image.ts';
 import { startNode } from './node.ts';
 
 const LEASE = '/apis/coordination.k8s.io/v1/namespaces/tiffin/leases/tiffin-monitor';
-const VALUES = ['--values=charts/tiffin/values-trial.yaml', '--set=monitor.replicas=2'];
+const VALUES = ['--values=charts/tiffin/values-trial.yaml', '--set=monitor.replicas=2,audit.enabled=true'];
 const PROGRAMS = [
   'etcd',
   'kube-apiserver',
@@ -102,6 +102,12 @@ describeWith(PROGRAMS)('both charts, on a real API server, with each Pod a local
   test('an order reaches APPROVED, from the files of a non-root image', async () => {
     expect(image.user).toBe('1000:1000');
     await placeAnOrder();
+  });
+
+  test("the audit's CronJob makes a Pod that finds nothing", async () => {
+    await cluster.kubectl('create', 'job', 'audit-now', '--from=cronjob/tiffin-audit');
+    await eventually(() => expect(podsOf('audit')[0].exitCode).toBeDefined());
+    expect([podsOf('audit')[0].exitCode, node.describe()]).toEqual([0, expect.stringContaining('Findings: 0')]);
   });
 
   test('helm test passes', async () => {

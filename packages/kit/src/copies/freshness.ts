@@ -31,18 +31,36 @@ export const outboxSampleRoute = (service: string): Route =>
     order by position`,
   );
 
-/** The time before which the service has applied all that it has seen on a topic, and all in the sample. */
-async function appliedUpTo({ db, peers }: Service, { topic, ignored }: Receiver, owner: string): Promise<number> {
+const ownerOf = ({ topic }: Receiver): string => topic.split('.')[1] ?? '';
+
+/** The time before which every sampled event of a subscription has arrived. */
+export async function receivedUpTo({ db, peers }: Service, receiver: Receiver): Promise<number> {
   const askedAt = Date.now();
-  const sample = await peers.ask(outboxSample(owner), { topic, ignored: [...ignored.keys()] });
-  const { received, parked } = await db.one<{ received: string[]; parked: Date | null }>`
-    select array(select id::text from kit.inbox where id = any(${sample.map(({ id }) => id)}::uuid[])) as received,
-           (select min(coalesce(sent_at, 'epoch')) from kit.parked left join kit.inbox using (id)
-            where topic = ${topic}) as parked`;
-  const missing = sample.findIndex(({ id }) => !received.includes(id));
+  const query = { topic: receiver.topic, ignored: [...receiver.ignored.keys()] };
+  const sample = await peers.ask(outboxSample(ownerOf(receiver)), query);
+  const rows = await db.all<{
+    id: string;
+  }>`select id from kit.inbox where id = any(${sample.map(({ id }) => id)}::uuid[])`;
+  const received = new Set(rows.map(({ id }) => id));
+  const missing = sample.findIndex(({ id }) => !received.has(id));
   // Rows between two of the sample may be missing too, so the earlier one counts.
-  const sampled = missing < 0 ? askedAt : (sample[Math.max(0, missing - 1)] as Sent).at - 1;
-  return Math.min(sampled, (parked?.getTime() ?? Infinity) - 1);
+  return missing < 0 ? askedAt : (sample[Math.max(0, missing - 1)] as Sent).at - 1;
+}
+
+/** A parked event has arrived, and is not applied. */
+async function appliedUpTo(service: Service, receiver: Receiver): Promise<number> {
+  const received = await receivedUpTo(service, receiver);
+  const { parked } = await service.db.one<{ parked: Date | null }>`
+    select min(coalesce(sent_at, 'epoch')) as parked from kit.parked left join kit.inbox using (id)
+    where topic = ${receiver.topic}`;
+  return Math.min(received, (parked?.getTime() ?? Infinity) - 1);
+}
+
+interface Watched {
+  readonly receiver: Receiver;
+  upTo: number;
+  askedAt: number;
+  asking?: Promise<unknown>;
 }
 
 export interface Freshness {
@@ -58,26 +76,16 @@ const BEHIND_MS = 2000;
 
 /** Gives a function that says how fresh the service's copy of these topics is. Call it before reading the copy. */
 export function freshnessOf(subscriptions: readonly Receiver[]): (service: Service) => Promise<Freshness> {
-  const known = new WeakMap<
-    Service,
-    { owner: string; receiver: Receiver; upTo: number; askedAt: number; asking?: Promise<unknown> }[]
-  >();
+  const known = new WeakMap<Service, Watched[]>();
   return async (service) => {
-    const topics =
-      known.get(service) ??
-      subscriptions.map((receiver) => ({
-        owner: receiver.topic.split('.')[1] ?? '',
-        receiver,
-        upTo: 0,
-        askedAt: 0,
-        asking: undefined,
-      }));
+    const topics: Watched[] =
+      known.get(service) ?? subscriptions.map((receiver) => ({ receiver, upTo: 0, askedAt: 0 }));
     known.set(service, topics);
     const answering = topics.map((it) => {
       if (!it.asking && Date.now() - it.askedAt > REUSE_MS) {
         it.askedAt = Date.now();
         // An owner that does not answer keeps the time that it had.
-        it.asking = appliedUpTo(service, it.receiver, it.owner)
+        it.asking = appliedUpTo(service, it.receiver)
           .then(
             (time) => (it.upTo = Math.max(it.upTo, time)),
             () => {},
@@ -89,7 +97,7 @@ export function freshnessOf(subscriptions: readonly Receiver[]): (service: Servi
     await Promise.race([Promise.all(answering), sleep(PATIENCE_MS, undefined, { ref: false })]);
     return {
       asOf: new Date(Math.min(...topics.map(({ upTo }) => upTo))),
-      behind: topics.filter(({ upTo }) => Date.now() - upTo > BEHIND_MS).map(({ owner }) => owner),
+      behind: topics.filter(({ upTo }) => Date.now() - upTo > BEHIND_MS).map(({ receiver }) => ownerOf(receiver)),
     };
   };
 }

@@ -4,7 +4,7 @@ import { connectStripe, stripeSettings } from '@tiffin/stripe';
 import type { CardProcessor } from './card-processor.ts';
 import { StripeProcessor } from './stripe-processor.ts';
 
-const stripe = setting(stripeSettings, connectStripe);
+export const stripe = setting(stripeSettings, connectStripe);
 
 export const webhookSecret = setting(stripeSettings, (values) => values.TIFFIN_STRIPE_WEBHOOK_SECRET);
 

@@ -1,0 +1,66 @@
+import type { AuditList } from '@tiffin/kit';
+import type { ApiClient } from '../client.ts';
+
+export type ItemOf<List> = List extends AuditList<infer Item> ? Item : never;
+
+/** One thing as each list has it. */
+export type Joined<Lists> = { readonly id: string } & { readonly [Name in keyof Lists]?: ItemOf<Lists[Name]> };
+
+/** A stream whose next item can be looked at before it is taken. */
+export class Reader<Item> {
+  readonly #items: AsyncIterator<Item>;
+  #next?: Promise<Item | undefined>;
+
+  constructor(items: AsyncIterable<Item>) {
+    this.#items = items[Symbol.asyncIterator]();
+  }
+
+  peek(): Promise<Item | undefined> {
+    return (this.#next ??= this.#items.next().then((result) => (result.done ? undefined : result.value)));
+  }
+
+  async *takeWhile(wanted: (item: Item) => boolean): AsyncGenerator<Item> {
+    for (let item = await this.peek(); item !== undefined && wanted(item); item = await this.peek()) {
+      this.#next = undefined;
+      yield item;
+    }
+  }
+}
+
+/** Reads lists that are in falling order of ID side by side, a page of each at a time. One list may have any order. */
+export async function* joinAll<Lists extends Record<string, AuditList>>(
+  operator: ApiClient,
+  lists: Lists,
+): AsyncGenerator<Joined<Lists>> {
+  const readers = Object.entries(lists).map(
+    ([name, { path }]) => [name, new Reader(operator.items<{ id: string }>(path))] as const,
+  );
+  for (;;) {
+    const heads = await Promise.all(readers.map(([, reader]) => reader.peek()));
+    const id = heads
+      .flatMap((head) => head?.id ?? [])
+      .sort()
+      .at(-1);
+    if (id === undefined) return;
+    const joined: Record<string, unknown> = { id };
+    for (const [name, reader] of readers)
+      for await (const item of reader.takeWhile((it) => it.id === id)) joined[name] = item;
+    yield joined as Joined<Lists>;
+  }
+}
+
+export async function joinSome<Lists extends Record<string, AuditList>>(
+  operator: ApiClient,
+  lists: Lists,
+  ids: string[],
+): Promise<Joined<Lists>[]> {
+  const query = new URLSearchParams(ids.map((id): [string, string] => ['id', id])).toString();
+  const joined = new Map(ids.map((id): [string, Record<string, unknown>] => [id, { id }]));
+  await Promise.all(
+    Object.entries(lists).map(async ([name, { path }]) => {
+      const { items } = await operator.get<{ items: { id: string }[] }>(`${path}?${query}`);
+      for (const item of items) Object.assign(joined.get(item.id) ?? {}, { [name]: item });
+    }),
+  );
+  return [...joined.values()] as Joined<Lists>[];
+}

@@ -1,0 +1,25 @@
+import { runAudit } from '../audit/run-audit.ts';
+import { findStack, type StackOptions } from '../client.ts';
+import { table } from '../table.ts';
+import { tokenForJob } from '../token-for-job.ts';
+
+export interface AuditCommandOptions extends StackOptions {
+  json?: boolean;
+  record?: boolean;
+  grace: number;
+}
+
+export async function audit(options: AuditCommandOptions): Promise<void> {
+  const env = options.url ? { TIFFIN_TOKEN: await tokenForJob(process.env, 'tiffin-audit') } : {};
+  const operator = await findStack(options, env).as('operator', 'tiffin-audit');
+  const report = await runAudit(operator, { graceSeconds: options.grace, onProgress: (line) => console.error(line) });
+  const { orders, inFlight, findings } = report;
+  if (options.record) await operator.put('/api/backoffice/last-audit', { findings: findings.length });
+  process.exitCode = findings.length > 0 ? 1 : 0;
+  if (options.json) return console.log(JSON.stringify(report));
+  if (findings.length > 0)
+    console.log(
+      `${table([['WHAT', 'FINDING', 'DETAIL'], ...findings.map((it) => [it.subject, it.kind, it.detail])])}\n`,
+    );
+  console.log(`Orders: ${orders}. In flight, and not judged: ${inFlight}. Findings: ${findings.length}.`);
+}

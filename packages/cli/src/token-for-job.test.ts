@@ -1,0 +1,24 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { tokenForJob } from './token-for-job.ts';
+
+test('a job gets its token by client credentials, and a refusal is named without the secret', async () => {
+  const issuer = createServer((request, response) => {
+    void text(request).then((body) => {
+      const known = request.headers.authorization === `Basic ${btoa('audit:a%3Ab')}`;
+      response.statusCode = known && body === 'grant_type=client_credentials' ? 200 : 401;
+      response.end(response.statusCode === 200 ? '{"access_token": "token"}' : 'No');
+    });
+  }).listen(0, '127.0.0.1');
+  await once(issuer, 'listening');
+  const env = { TIFFIN_TOKEN_URL: `http://127.0.0.1:${issuer.address().port}`, TIFFIN_CLIENT_ID: 'audit' };
+  try {
+    expect(await tokenForJob({ ...env, TIFFIN_CLIENT_SECRET: 'a:b' })).toBe('token');
+    await expect(tokenForJob({ ...env, TIFFIN_CLIENT_SECRET: 'wrong' })).rejects.toThrow(
+      /^TIFFIN_TOKEN_URL answered 401, with no access token\.$/,
+    );
+  } finally {
+    issuer.close().closeAllConnections();
+  }
+});

@@ -1,0 +1,34 @@
+import { readSettings } from '@tiffin/kit';
+import { z } from 'zod';
+import { errorMessage } from './error-details.ts';
+import { DEFAULT_DATA_FOLDER } from './paths.ts';
+import { mintToken } from './stack/local-tokens.ts';
+
+const client = {
+  TIFFIN_TOKEN_URL: z.url({ protocol: /^https?$/ }),
+  TIFFIN_CLIENT_ID: z.string(),
+  TIFFIN_CLIENT_SECRET: z.string(),
+  TIFFIN_CLIENT_SCOPE: z.string().optional(),
+};
+
+/** OAuth's client credentials grant. */
+async function askIssuer(env: NodeJS.ProcessEnv): Promise<string> {
+  const settings = readSettings(client, env);
+  const { TIFFIN_CLIENT_ID: id, TIFFIN_CLIENT_SECRET: secret, TIFFIN_CLIENT_SCOPE: scope } = settings;
+  const response = await fetch(settings.TIFFIN_TOKEN_URL, {
+    method: 'POST',
+    headers: { authorization: `Basic ${btoa([id, secret].map(encodeURIComponent).join(':'))}` },
+    body: new URLSearchParams({ grant_type: 'client_credentials', ...(scope && { scope }) }),
+    signal: AbortSignal.timeout(30_000),
+  }).catch((error: unknown) => Promise.reject(new Error(`No answer from TIFFIN_TOKEN_URL: ${errorMessage(error)}`)));
+  const answer = z.object({ access_token: z.string() }).safeParse(await response.json().catch(() => undefined));
+  if (!answer.success) throw new Error(`TIFFIN_TOKEN_URL answered ${response.status}, with no access token.`);
+  return answer.data.access_token;
+}
+
+/** An operator's token for a command that no person runs, since a stored one would expire. */
+export async function tokenForJob(env: NodeJS.ProcessEnv, subject: string): Promise<string | undefined> {
+  if (env.TIFFIN_TOKEN) return env.TIFFIN_TOKEN;
+  if (env.TIFFIN_TOKEN_URL) return askIssuer(env);
+  return env.TIFFIN_SIGNING_SECRET && mintToken(DEFAULT_DATA_FOLDER, 'operator', subject);
+}

@@ -1,0 +1,8 @@
+import { LAST_ORDER_ID, auditTickets } from '@tiffin/contracts';
+import { listForAudit } from '@tiffin/kit';
+
+export const auditRoute = listForAudit(auditTickets, {
+  idsAfter: (db, id = LAST_ORDER_ID, limit) =>
+    db.all`select order_id as id from tickets where order_id < ${id} order by order_id desc limit ${limit}`,
+  read: (db, ids) => db.all`select order_id as id, state, lines from tickets where order_id = any(${ids}::uuid[])`,
+});
