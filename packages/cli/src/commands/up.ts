@@ -21,8 +21,8 @@ function openDataFolder(path: string): string {
 }
 
 export async function up(options: UpOptions): Promise<void> {
-  if (options.replicas > 1 && !options.cdc)
-    throw new Error('--replicas needs --cdc: the embedded stack is one process.');
+  if (options.replicas > 1 && !options.cdc && !options.relay)
+    throw new Error('--replicas needs --cdc or --relay: the embedded stack is one process.');
   // A closed terminal or pipe must not end us before the parts have stopped.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   // pg would apply PGSSLMODE, PGOPTIONS and the like to the private cluster.

@@ -14,6 +14,11 @@ function lagOf(ends: Ends, committed: { partition: number; offset: string }[]): 
   }, 0);
 }
 
+function gapsIn(ends: Ends, committed: { partition: number; offset: string }[]): number {
+  const offsets = new Map(committed.map(({ partition, offset }) => [partition, Number(offset)]));
+  return ends.filter(({ partition, low }) => Number(low) > Math.max(0, offsets.get(partition) ?? 0)).length;
+}
+
 async function readGroups(admin: Admin, services: Component[], topics: string[]): Promise<Map<string, Group>> {
   const [{ groups }, ends] = await Promise.all([
     admin.describeGroups(services.map(({ name }) => consumerGroup(name))),
@@ -22,14 +27,13 @@ async function readGroups(admin: Admin, services: Component[], topics: string[])
   const readGroup = async ({ name, reads }: Component): Promise<[string, Group]> => {
     const groupId = consumerGroup(name);
     const committed = await admin.fetchOffsets({ groupId });
-    const lags = ends
+    const read = ends
       .filter(({ topic }) => reads.includes(topic))
-      .map(({ topic, ends }): [string, number] => [
-        topic,
-        lagOf(ends, committed.find((it) => it.topic === topic)?.partitions ?? []),
-      ]);
+      .map((end) => ({ ...end, offsets: committed.find(({ topic }) => topic === end.topic)?.partitions ?? [] }));
+    const lags = read.map(({ topic, ends, offsets }): [string, number] => [topic, lagOf(ends, offsets)]);
+    const gaps = read.reduce((sum, { ends, offsets }) => sum + gapsIn(ends, offsets), 0);
     const members = groups.find((group) => group.groupId === groupId)?.members.length ?? 0;
-    return [name, { members, lagByTopic: Object.fromEntries(lags) }];
+    return [name, { members, gaps, lagByTopic: Object.fromEntries(lags) }];
   };
   return new Map(await Promise.all(services.map(readGroup)));
 }

@@ -6,35 +6,40 @@ import { readConnectors } from './connector-states.ts';
 import { type Election, joinElection, UNOPPOSED } from './election.ts';
 import { groupReader } from './group-lag.ts';
 import { exportMetrics } from './metrics.ts';
+import { Repairer } from './repairer.ts';
 import { Restarter } from './restarter.ts';
 import { readDeadLetters } from './service-probe.ts';
-import { monitorSettings } from './settings.ts';
+import { cdcServers, monitorSettings } from './settings.ts';
 import { slotReader } from './slot-lag.ts';
 import { Source, SOURCE_TIMEOUT_MS } from './source.ts';
 import { type Summary, SUMMARY_ANNOTATION } from './summary.ts';
 
-async function start(services: Component[], { env, log }: Host): Promise<Running> {
-  const { connectUrl, database, intervalMs, lease } = monitorSettings({ env });
+async function start(services: Component[], host: Host): Promise<Running> {
+  const { env, log } = host;
+  const cdc = cdcServers({ env });
+  const { intervalMs, lease } = monitorSettings({ env });
   const names = services.map(({ name }) => name);
-  const connect = new ConnectApi(connectUrl, { timeoutMs: SOURCE_TIMEOUT_MS, retryForMs: 0 });
-  const restarter = new Restarter(connect, intervalMs, log);
-  const connectors = new Source('connect', log, () => readConnectors(connect, names));
+  const connect = cdc && new ConnectApi(cdc.connectUrl, { timeoutMs: SOURCE_TIMEOUT_MS, retryForMs: 0 });
+  const restarter = connect && new Restarter(connect, intervalMs, log);
+  const repairer = cdc && new Repairer(services, cdc, host);
+  const connectors = connect && new Source('connect', log, () => readConnectors(connect, names));
   const groups = new Source('kafka', log, groupReader(env, services));
-  const slots = new Source('postgres', log, slotReader(database, names));
+  const slots = cdc && new Source('postgres', log, slotReader(cdc.database, names));
   const deadLetters = new Source('services', log, () => readDeadLetters(serviceUrls({ env })));
-  const servers = [connectors, groups, slots];
+  const servers = [connectors, groups, slots].filter((source) => source !== undefined);
   // Dead letters are only for the Lease: a local `tiffin status` asks the services itself.
   const sources = lease ? [...servers, deadLetters] : servers;
 
   const summary = (): Summary => ({
     at: new Date().toISOString(),
+    ...(!cdc && { relay: true }),
     sources: Object.fromEntries(servers.flatMap(({ name, up }) => (up === undefined ? [] : [[name, up]]))),
     services: Object.fromEntries(
       names.map((name) => [
         name,
         {
-          connector: connectors.facts.get(name),
-          slot: slots.facts.get(name),
+          connector: connectors?.facts.get(name),
+          slot: slots?.facts.get(name),
           group: groups.facts.get(name),
           deadLetters: deadLetters.facts.get(name),
         },
@@ -49,9 +54,14 @@ async function start(services: Component[], { env, log }: Host): Promise<Running
     startLoop(source.name, log, intervalMs, async (stopping) => {
       if (!isLeader()) return source.forget();
       await source.refresh();
-      if (source === connectors && isLeader() && !stopping.aborted) await restarter.restartFailed(connectors.facts);
+      if (source === connectors && isLeader() && !stopping.aborted) await restarter?.restartFailed(connectors.facts);
     }),
   );
+  if (repairer) {
+    const repair = async (stopping: AbortSignal): Promise<void> =>
+      isLeader() ? repairer.repair(summary(), stopping) : repairer.forget();
+    loops.push(startLoop('repair', log, intervalMs, repair));
+  }
   if (lease) {
     election = await joinElection(lease, {
       log,
@@ -69,7 +79,7 @@ async function start(services: Component[], { env, log }: Host): Promise<Running
       response.json(summary());
     }),
     checkReady: async () => {},
-    refreshMetrics: async () => exportMetrics(isLeader() ? summary() : undefined, restarter.restarts),
+    refreshMetrics: async () => exportMetrics(isLeader() ? summary() : undefined, restarter?.restarts ?? new Map()),
     stop: () => Promise.all([...loops.map((loop) => loop.stop()), election?.stop()]),
   };
 }
@@ -81,7 +91,7 @@ export function monitorOf(services: Component[]): Component {
     owns: [],
     reads: [],
     checkSettings(env) {
-      for (const read of [monitorSettings, kafkaSettings, serviceUrls]) read({ env });
+      for (const read of [monitorSettings, cdcServers, kafkaSettings, serviceUrls]) read({ env });
     },
     start: (host) => start(services, host),
   };

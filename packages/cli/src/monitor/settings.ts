@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
-import { databaseConfig, duration, setting } from '@tiffin/kit';
+import { databaseConfig, duration, type Env, readSettings, setting } from '@tiffin/kit';
+import type pg from 'pg';
 import { z } from 'zod';
 import { MONITOR_LOGIN } from '../provision/monitor-login.ts';
 
@@ -11,12 +12,35 @@ export interface LeaseSettings {
   durationMs: number;
 }
 
+export interface CdcServers {
+  database: pg.ClientConfig;
+  connectUrl: string;
+}
+
+/** Undefined where the services publish for themselves: the monitor then needs only Kafka. */
+export function cdcServers({ env }: { env: Env }): CdcServers | undefined {
+  if (env.TIFFIN_TRANSPORT === 'relay') return undefined;
+  const values = readSettings(
+    {
+      TIFFIN_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/ }),
+      TIFFIN_DATABASE_ADMIN_DATABASE: z.string().default('postgres'),
+      TIFFIN_MONITOR_DATABASE_PASSWORD: z.string(),
+      TIFFIN_CONNECT_URL: z.url({ protocol: /^https?$/ }),
+    },
+    env,
+  );
+  return {
+    database: databaseConfig(values.TIFFIN_DATABASE_URL, {
+      user: MONITOR_LOGIN,
+      password: values.TIFFIN_MONITOR_DATABASE_PASSWORD,
+      database: values.TIFFIN_DATABASE_ADMIN_DATABASE,
+    }),
+    connectUrl: values.TIFFIN_CONNECT_URL,
+  };
+}
+
 export const monitorSettings = setting(
   {
-    TIFFIN_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/ }),
-    TIFFIN_DATABASE_ADMIN_DATABASE: z.string().default('postgres'),
-    TIFFIN_MONITOR_DATABASE_PASSWORD: z.string(),
-    TIFFIN_CONNECT_URL: z.url({ protocol: /^https?$/ }),
     TIFFIN_MONITOR_INTERVAL: duration('5s').refine((ms) => ms >= 100 && ms <= 3_600_000, 'must be from 100ms to 1h'),
     TIFFIN_LEASE_NAME: z.string().optional(),
     TIFFIN_LEASE_NAMESPACE: z.string().optional(),
@@ -24,12 +48,6 @@ export const monitorSettings = setting(
     TIFFIN_POD_NAME: z.string().default(`${hostname()}-${process.pid}`),
   },
   (values) => ({
-    database: databaseConfig(values.TIFFIN_DATABASE_URL, {
-      user: MONITOR_LOGIN,
-      password: values.TIFFIN_MONITOR_DATABASE_PASSWORD,
-      database: values.TIFFIN_DATABASE_ADMIN_DATABASE,
-    }),
-    connectUrl: values.TIFFIN_CONNECT_URL,
     intervalMs: values.TIFFIN_MONITOR_INTERVAL,
     lease: values.TIFFIN_LEASE_NAME
       ? ({

@@ -23,12 +23,19 @@ const slot = z.object({
 });
 export type Slot = z.infer<typeof slot>;
 
-const group = z.object({ members: z.number(), lagByTopic: z.record(z.string(), z.number()) });
+const group = z.object({
+  members: z.number(),
+  lagByTopic: z.record(z.string(), z.number()),
+  /** Partitions in which Kafka has dropped records that the group has not read. */
+  gaps: z.number().optional(),
+});
 export type Group = z.infer<typeof group>;
 
 /** What the leading monitor knows. Whatever a source did not answer is absent. */
 export const summarySchema = z.object({
   at: z.iso.datetime(),
+  /** The services publish for themselves, so there are no connectors or slots. */
+  relay: z.boolean().optional(),
   sources: z.record(z.string(), z.boolean()),
   services: z.record(
     z.string(),

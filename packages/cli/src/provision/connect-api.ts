@@ -65,6 +65,11 @@ export class ConnectApi {
     await this.call('PUT', `/connectors/${name}/resume`);
   }
 
+  async hasOffsets(name: string): Promise<boolean> {
+    const stored = await this.call<{ offsets: unknown[] }>('GET', `/connectors/${name}/offsets`);
+    return (stored?.offsets.length ?? 0) > 0;
+  }
+
   /** The connector must be stopped. */
   async resetOffsets(name: string): Promise<void> {
     await this.call('DELETE', `/connectors/${name}/offsets`);

@@ -58,6 +58,9 @@ export function connectorConfig(
     'snapshot.select.statement.overrides': 'kit.outbox',
     'snapshot.select.statement.overrides.kit.outbox': 'SELECT * FROM kit.outbox ORDER BY position',
 
+    // Fail on a slot that is ahead of the offset, as one made anew is. The default goes on from the slot.
+    'offset.mismatch.strategy': 'trust_offset',
+
     // An idle database's slot would otherwise keep its busy neighbours' WAL.
     'heartbeat.interval.ms': '5000',
     'heartbeat.action.query': 'UPDATE kit.heartbeat SET beat_at = now() WHERE id = 1',

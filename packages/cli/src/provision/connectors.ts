@@ -6,34 +6,18 @@ import { ConnectApi, type TaskStatus } from './connect-api.ts';
 import { type ConnectorConfig, connectorConfig } from './connector-config.ts';
 import type { CdcSettings } from './settings.ts';
 import { dropSlot, hasFailoverSlots, slotState } from './slots.ts';
+import { hasLostPosition, type Repair, startAfresh, stopConnectors } from './start-afresh.ts';
 
-interface Servers {
+interface Servers extends Repair {
   admin: pg.Client;
-  connect: ConnectApi;
-  signal?: AbortSignal;
 }
 
 const RESTARTS = 3;
 /** A snapshot of a large outbox comes before streaming. */
 const STREAMING_TIMEOUT_MS = 600_000;
-/** How Debezium reports a slot that no longer reaches back to its offset. */
-const POSITION_LOST = /no longer available/;
 
-/**
- * Makes the connector send the retained outbox rows again, in order, and stream from there. Debezium creates the
- * new slot itself, because only then does its snapshot end exactly where the slot begins. The connector stays
- * stopped until the last step, so that a later run can tell when this one was cut short.
- */
-async function startAfresh({ admin, connect, signal }: Servers, name: string): Promise<void> {
-  const isStopped = async (): Promise<boolean> => {
-    const status = await connect.status(name);
-    return status?.connector.state === 'STOPPED' && status.tasks.length === 0;
-  };
-  await connect.stop(name);
-  await waitUntil(`the connector ${name} to stop`, isStopped, { signal });
-  await connect.resetOffsets(name);
-  await waitUntil(`the slot ${name} to be dropped`, () => dropSlot(admin, name), { signal, timeoutMs: 30_000 });
-  await connect.resume(name);
+function serversOf(admin: pg.Client, cdc: CdcSettings, signal?: AbortSignal): Servers {
+  return { admin, connect: new ConnectApi(cdc.connectUrl), dropSlot: (name) => dropSlot(admin, name), signal };
 }
 
 /** A worker that has just started needs a moment to take its connectors. */
@@ -54,7 +38,7 @@ async function ensureConnector(servers: Servers, name: string, config: Connector
   // A new connector beside an old slot means that Kafka's data is gone, with what the slot had already sent.
   const state = await settledState(servers, name);
   const slot = await slotState(admin, name);
-  if (!existing || state === 'STOPPED' || slot === 'missing' || slot === 'lost') await startAfresh(servers, name);
+  if (!existing || state === 'STOPPED' || slot === 'missing' || slot === 'lost') await startAfresh(servers, [name]);
   else if (state === 'PAUSED') await connect.resume(name);
 }
 
@@ -79,15 +63,25 @@ async function waitForStreaming(servers: Servers, name: string): Promise<void> {
     const causes = (outcome.trace ?? '').split('\n').filter((line) => /^\S/.test(line));
     if (restarts === RESTARTS) throw new Error([`The connector ${name} fails:`, ...causes].join('\n  '));
     // The first failure seen may be from before this run's repairs, so it gets a plain restart.
-    if (restarts > 0 && causes.some((cause) => POSITION_LOST.test(cause))) await startAfresh(servers, name);
+    if (restarts > 0 && hasLostPosition(outcome)) await startAfresh(servers, [name]);
     else await connect.restartFailed(name);
     await delay(1000, undefined, { signal });
   }
 }
 
+/** Stops the connectors that exist. The next provisioning starts each afresh. */
+export async function silenceConnectors(admin: pg.Client, cdc: CdcSettings, signal?: AbortSignal): Promise<void> {
+  const servers = serversOf(admin, cdc, signal);
+  const existing = await servers.connect.statuses();
+  await stopConnectors(
+    servers,
+    cdc.databases.map(({ name }) => name).filter((name) => existing.has(name)),
+  );
+}
+
 /** Returns once every database has a connector that is streaming from its slot. */
 export async function provisionConnectors(admin: pg.Client, cdc: CdcSettings, signal?: AbortSignal): Promise<void> {
-  const servers = { admin, connect: new ConnectApi(cdc.connectUrl), signal };
+  const servers = serversOf(admin, cdc, signal);
   const options = { ...cdc, failoverSlot: await hasFailoverSlots(admin) };
   for (const database of cdc.databases) {
     await ensureConnector(servers, database.name, connectorConfig(database, options));

@@ -1,7 +1,11 @@
 import pg from 'pg';
+import { errorCode } from '../error-details.ts';
 import { ensureLogin } from './logins.ts';
 
 export const MONITOR_LOGIN = 'tiffin_monitor';
+export const DROP_SLOT = 'tiffin.drop_slot';
+
+const INSUFFICIENT_PRIVILEGE = '42501';
 
 async function mayConnect(admin: pg.Client): Promise<boolean> {
   const { rowCount } = await admin.query(`SELECT WHERE has_database_privilege($1, current_database(), 'CONNECT')`, [
@@ -22,4 +26,26 @@ export async function provisionMonitorLogin(admin: pg.Client, databaseUrl: strin
   throw new Error(
     `The admin login may not let ${MONITOR_LOGIN} connect. Have a superuser run this, then provision again: ${grant}`,
   );
+}
+
+/** REPLICATION would let the monitor copy the whole server. It gets a function that drops these slots, when idle. */
+export async function letMonitorDropSlots(admin: pg.Client, slots: string[]): Promise<void> {
+  const ours = slots.map((slot) => pg.escapeLiteral(slot)).join(', ');
+  try {
+    await admin.query(`
+      CREATE SCHEMA IF NOT EXISTS tiffin;
+      CREATE OR REPLACE FUNCTION ${DROP_SLOT}(wanted text) RETURNS void
+        LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+        AS $$ SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots
+              WHERE slot_name = wanted AND wanted = ANY(ARRAY[${ours}]::text[]) $$;
+      REVOKE ALL ON FUNCTION ${DROP_SLOT} FROM PUBLIC;
+      GRANT USAGE ON SCHEMA tiffin TO ${MONITOR_LOGIN};
+      GRANT EXECUTE ON FUNCTION ${DROP_SLOT} TO ${MONITOR_LOGIN}`);
+  } catch (error) {
+    if (errorCode(error) !== INSUFFICIENT_PRIVILEGE) throw error;
+    console.error(
+      `The monitor will repair no slot, since the admin login may not create ${DROP_SLOT}. ` +
+        `It needs CREATE on the database ${admin.database}.`,
+    );
+  }
 }

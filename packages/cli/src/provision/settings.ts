@@ -24,10 +24,13 @@ export interface CdcSettings {
   /** The database server as Kafka Connect reaches it. */
   databaseUrl: string;
   pollIntervalMs: number;
-  partitions: number;
-  replicas: number | undefined;
   /** Absent where no monitor runs. */
   monitorPassword: string | undefined;
+}
+
+export interface TopicSettings {
+  partitions: number;
+  replicas: number | undefined;
 }
 
 export interface ProvisionSettings {
@@ -36,6 +39,8 @@ export interface ProvisionSettings {
   admin: pg.ClientConfig;
   databases: ServiceDatabase[];
   /** Absent for the embedded transport. */
+  topics?: TopicSettings;
+  /** Only where Debezium does the sending. */
   cdc?: CdcSettings;
 }
 
@@ -46,10 +51,21 @@ function readSecrets(names: string[], env: NodeJS.ProcessEnv): Record<string, st
   return readSettings(Object.fromEntries(names.map((name) => [name, text])), env);
 }
 
-function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env: NodeJS.ProcessEnv): CdcSettings {
+function readTopicSettings(env: NodeJS.ProcessEnv): TopicSettings {
   const settings = readSettings(
     {
       TIFFIN_KAFKA_BROKERS: text,
+      TIFFIN_TOPIC_PARTITIONS: z.coerce.number().int().min(1).max(1000).default(12),
+      TIFFIN_TOPIC_REPLICAS: z.coerce.number().int().min(1).max(100).optional(),
+    },
+    env,
+  );
+  return { partitions: settings.TIFFIN_TOPIC_PARTITIONS, replicas: settings.TIFFIN_TOPIC_REPLICAS };
+}
+
+function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env: NodeJS.ProcessEnv): CdcSettings {
+  const settings = readSettings(
+    {
       TIFFIN_CONNECT_URL: z.url({ protocol: /^https?$/ }),
       TIFFIN_CONNECT_DATABASE_URL: postgresUrl.default(databaseUrl),
       TIFFIN_CONNECT_PASSWORD_REFERENCE: z
@@ -57,8 +73,6 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
         .regex(/^\$\{\w+:.+\}$/, 'must be a config provider reference such as ${env:NAME}')
         .default('${env:TIFFIN_%SERVICE%_CDC_PASSWORD}'),
       TIFFIN_CDC_POLL_INTERVAL: duration('25ms'),
-      TIFFIN_TOPIC_PARTITIONS: z.coerce.number().int().min(1).max(1000).default(12),
-      TIFFIN_TOPIC_REPLICAS: z.coerce.number().int().min(1).max(100).optional(),
       TIFFIN_MONITOR_DATABASE_PASSWORD: text.optional(),
     },
     env,
@@ -78,8 +92,6 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
     connectUrl: settings.TIFFIN_CONNECT_URL,
     databaseUrl: settings.TIFFIN_CONNECT_DATABASE_URL,
     pollIntervalMs: settings.TIFFIN_CDC_POLL_INTERVAL,
-    partitions: settings.TIFFIN_TOPIC_PARTITIONS,
-    replicas: settings.TIFFIN_TOPIC_REPLICAS,
     monitorPassword: settings.TIFFIN_MONITOR_DATABASE_PASSWORD,
   };
 }
@@ -87,8 +99,8 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
 export function readProvisionSettings(components: Component[], env: NodeJS.ProcessEnv): ProvisionSettings {
   const settings = readSettings(
     {
-      // No default: provisioning for the embedded transport drops the replication slots.
-      TIFFIN_TRANSPORT: z.enum(['embedded', 'kafka']),
+      // No default: provisioning for a transport without Debezium drops the replication slots.
+      TIFFIN_TRANSPORT: z.enum(['embedded', 'kafka', 'relay']),
       TIFFIN_DATABASE_URL: postgresUrl,
       TIFFIN_DATABASE_ADMIN_USER: text,
       TIFFIN_DATABASE_ADMIN_PASSWORD: text,
@@ -114,6 +126,7 @@ export function readProvisionSettings(components: Component[], env: NodeJS.Proce
       database: settings.TIFFIN_DATABASE_ADMIN_DATABASE,
     }),
     databases,
+    topics: settings.TIFFIN_TRANSPORT === 'embedded' ? undefined : readTopicSettings(env),
     cdc: settings.TIFFIN_TRANSPORT === 'kafka' ? readCdcSettings(databases, databaseUrl, env) : undefined,
   };
 }

@@ -32,10 +32,15 @@ export async function dropSlot(admin: pg.Client, name: string): Promise<void> {
 export async function dropUnusedSlots(admin: pg.Client, names: string[]): Promise<void> {
   for (const name of names) {
     if ((await slotState(admin, name)) === 'streaming') {
-      throw new Error(`TIFFIN_TRANSPORT is embedded, but a connector is reading the slot ${name}. Stop it first.`);
+      throw new Error(`TIFFIN_TRANSPORT is not kafka, but a connector is reading the slot ${name}. Stop it first.`);
     }
   }
   for (const name of names) await dropSlot(admin, name);
+}
+
+export async function hasAnySlot(admin: pg.Client, names: string[]): Promise<boolean> {
+  const { rowCount } = await admin.query('SELECT FROM pg_replication_slots WHERE slot_name = ANY($1)', [names]);
+  return Boolean(rowCount);
 }
 
 export async function hasFailoverSlots(admin: pg.Client): Promise<boolean> {

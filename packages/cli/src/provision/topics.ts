@@ -1,7 +1,7 @@
 import { type Component, kafkaAdmin } from '@tiffin/kit';
 import { waitUntil } from '../wait-until.ts';
 import { heartbeatTopic } from './connector-config.ts';
-import type { CdcSettings } from './settings.ts';
+import type { ProvisionSettings, TopicSettings } from './settings.ts';
 
 type Admin = Awaited<ReturnType<typeof kafkaAdmin>>;
 
@@ -34,16 +34,30 @@ async function partitionCounts(admin: Admin, names: string[], signal?: AbortSign
   );
 }
 
+export function topicsOf(components: Component[]): string[] {
+  return [...new Set(components.flatMap(({ owns, reads }) => [...owns, ...reads]))];
+}
+
+export async function lacksTopics(components: Component[], env: NodeJS.ProcessEnv): Promise<boolean> {
+  const admin = await kafkaAdmin(env);
+  try {
+    const existing = await admin.listTopics();
+    return topicsOf(components).some((topic) => !existing.includes(topic));
+  } finally {
+    await admin.disconnect();
+  }
+}
+
 export async function provisionTopics(
-  components: Component[],
-  { databases, partitions, replicas }: CdcSettings,
+  { components, cdc }: ProvisionSettings,
+  { partitions, replicas }: TopicSettings,
   env: NodeJS.ProcessEnv,
   signal?: AbortSignal,
 ): Promise<void> {
-  const names = [...new Set(components.flatMap(({ owns, reads }) => [...owns, ...reads]))];
+  const names = topicsOf(components);
   const topics = [
     ...names.map((topic) => ({ topic, numPartitions: partitions })),
-    ...databases.map(({ name }) => ({ topic: heartbeatTopic(name), numPartitions: 1 })),
+    ...(cdc?.databases ?? []).map(({ name }) => ({ topic: heartbeatTopic(name), numPartitions: 1 })),
   ];
   const admin = await kafkaAdmin(env);
   try {

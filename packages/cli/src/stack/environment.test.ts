@@ -6,7 +6,7 @@ const services = ['gateway', 'order', 'payment'];
 const secrets = withServices(newSecrets(), services);
 
 function plan(changes: Partial<Plan> = {}, cdc = true): Plan {
-  const layout = layOut({ services, cdc, replicas: cdc ? 2 : 1 }, 100, 8080);
+  const layout = layOut({ services, transport: cdc ? 'kafka' : 'embedded', replicas: cdc ? 2 : 1 }, 100, 8080);
   return {
     ...layout,
     dataFolder: '/data',

@@ -41,18 +41,23 @@ function passedThrough(userEnv: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(userEnv).filter(([name, value]) => value && passes(name)));
 }
 
-function secretsOf({ secrets }: Plan, services: string[], secret: ServiceSecret): NodeJS.ProcessEnv {
+/** The part of a plan that provisioning needs, which a running stack's files also tell. */
+export type Servers = Pick<Plan, 'transport' | 'secrets' | 'stateful' | 'userEnv'> & {
+  ports: Pick<Plan['ports'], 'postgres' | 'kafka' | 'connect'>;
+};
+
+function secretsOf({ secrets }: Servers, services: string[], secret: ServiceSecret): NodeJS.ProcessEnv {
   return Object.fromEntries(
     services.map((service) => [ownSetting(service, secret), secrets.services[service]?.[SECRET_FIELDS[secret]]]),
   );
 }
 
-function sharedSettings({ cdc, ports, userEnv }: Plan): NodeJS.ProcessEnv {
+function sharedSettings({ transport, ports, userEnv }: Servers): NodeJS.ProcessEnv {
   return {
     ...passedThrough(userEnv),
-    TIFFIN_TRANSPORT: cdc ? 'kafka' : 'embedded',
+    TIFFIN_TRANSPORT: transport,
     TIFFIN_DATABASE_URL: `postgres://${LOOPBACK}:${ports.postgres}`,
-    ...(cdc && { TIFFIN_KAFKA_BROKERS: `${LOOPBACK}:${ports.kafka}` }),
+    ...(transport !== 'embedded' && { TIFFIN_KAFKA_BROKERS: `${LOOPBACK}:${ports.kafka}` }),
   };
 }
 
@@ -116,11 +121,11 @@ export function monitorEnvironment(plan: Plan): NodeJS.ProcessEnv {
   };
 }
 
-export function connectorPasswords(plan: Plan): NodeJS.ProcessEnv {
+export function connectorPasswords(plan: Servers): NodeJS.ProcessEnv {
   return secretsOf(plan, plan.stateful, 'CDC_PASSWORD');
 }
 
-export function provisionEnvironment(plan: Plan): NodeJS.ProcessEnv {
+export function provisionEnvironment(plan: Servers): NodeJS.ProcessEnv {
   return {
     ...sharedSettings(plan),
     TIFFIN_DATABASE_ADMIN_USER: ADMIN_USER,

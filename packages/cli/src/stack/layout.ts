@@ -1,3 +1,6 @@
+/** The values of TIFFIN_TRANSPORT. `kafka` is through Debezium. */
+export type Transport = 'embedded' | 'kafka' | 'relay';
+
 export interface ServiceProcess {
   /** Its name as a part: the service's, or `app`. */
   name: string;
@@ -7,16 +10,16 @@ export interface ServiceProcess {
 
 /** Which processes a stack has, and their ports. */
 export interface Layout {
-  cdc: boolean;
+  transport: Transport;
   ports: Record<(typeof FIXED_PORTS)[number], number>;
   processes: ServiceProcess[];
-  /** Used with `cdc`. */
+  /** Unused when embedded. */
   monitorPort: number;
 }
 
 export interface Shape {
   services: string[];
-  cdc: boolean;
+  transport: Transport;
   replicas: number;
 }
 
@@ -26,8 +29,8 @@ export const MONITOR = 'monitor';
 // These come first in either mode, so that the addresses stored in the connectors stay right.
 const FIXED_PORTS = ['public', 'postgres', 'sandbox', 'kafka', 'controller', 'connect'] as const;
 
-function processesOf({ services, cdc, replicas }: Shape): Omit<ServiceProcess, 'port'>[] {
-  if (!cdc) return [{ name: 'app', services }];
+function processesOf({ services, transport, replicas }: Shape): Omit<ServiceProcess, 'port'>[] {
+  if (transport === 'embedded') return [{ name: 'app', services }];
   // Only one process can listen on the public port.
   const copiesOf = (name: string): number => (name === GATEWAY ? 1 : replicas);
   return services.flatMap((name) => Array.from({ length: copiesOf(name) }, () => ({ name, services: [name] })));
@@ -41,7 +44,7 @@ export function portsNeeded(shape: Shape): number {
 export function layOut(shape: Shape, firstFreePort: number, publicPort: number): Layout {
   const fixed = Object.fromEntries(FIXED_PORTS.map((name, index) => [name, firstFreePort + index])) as Layout['ports'];
   return {
-    cdc: shape.cdc,
+    transport: shape.transport,
     ports: { ...fixed, public: publicPort || fixed.public },
     processes: processesOf(shape).map((process, index) => ({
       ...process,

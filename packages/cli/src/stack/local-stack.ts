@@ -15,7 +15,7 @@ import {
   provisionEnvironment,
   serviceEnvironment,
 } from './environment.ts';
-import { layOut, portsNeeded } from './layout.ts';
+import { layOut, portsNeeded, type Shape } from './layout.ts';
 import { rememberOwnKey, usesSandbox } from './payment-provider.ts';
 import { ensureSecrets } from './secrets.ts';
 import { newSignIn } from './sign-in-link.ts';
@@ -25,15 +25,19 @@ import { welcomeText } from './welcome.ts';
 
 export interface UpOptions {
   cdc: boolean;
+  relay?: boolean;
   port: number;
   data: string;
   demo: boolean;
   replicas: number;
 }
 
-async function makePlan({ data: dataFolder, cdc, replicas, port }: UpOptions, components: Component[]): Promise<Plan> {
+async function makePlan(
+  { data: dataFolder, cdc, relay, replicas, port }: UpOptions,
+  components: Component[],
+): Promise<Plan> {
   const services = components.map(({ name }) => name);
-  const shape = { services, cdc, replicas };
+  const shape: Shape = { services, replicas, transport: relay ? 'relay' : cdc ? 'kafka' : 'embedded' };
   const sandbox = usesSandbox(dataFolder, process.env);
   // The block is ours until this process ends.
   const { first } = await reservePorts(dataFolder, portsNeeded(shape));
@@ -56,7 +60,7 @@ function checkPlan(plan: Plan, components: Component[]): void {
     const itsComponents = components.filter(({ name }) => process.services.includes(name));
     checkSettings(itsComponents, serviceEnvironment(plan, process));
   }
-  if (plan.cdc) monitorSettings({ env: monitorEnvironment(plan) });
+  if (plan.transport !== 'embedded') monitorSettings({ env: monitorEnvironment(plan) });
   readProvisionSettings(components, provisionEnvironment(plan));
 }
 

@@ -60,7 +60,7 @@ async function startServices(supervisor: Supervisor, plan: Plan): Promise<void> 
 }
 
 async function startMonitor(supervisor: Supervisor, plan: Plan): Promise<void> {
-  if (!plan.cdc) return;
+  if (plan.transport === 'embedded') return;
   const part = ownPart(MONITOR, plan.monitorPort, ['monitor'], '/readyz');
   await supervisor.start({ ...part, tier: 'service', env: monitorEnvironment(plan) });
 }
@@ -70,8 +70,10 @@ async function startKafka(supervisor: Supervisor, plan: Plan, java: string): Pro
   const { ports } = plan;
   const folder = join(plan.dataFolder, 'kafka');
   const runtime = { java, ...(await ensureJars(supervisor.signal)) };
-  console.error('Starting Kafka and Kafka Connect...');
+  const needsConnect = plan.transport === 'kafka';
+  console.error(needsConnect ? 'Starting Kafka and Kafka Connect...' : 'Starting Kafka...');
   await startBroker(supervisor, runtime, { folder, port: ports.kafka, controllerPort: ports.controller });
+  if (!needsConnect) return { connect: Promise.resolve() };
   const brokers = `${LOOPBACK}:${ports.kafka}`;
   const passwords = connectorPasswords(plan);
   return { connect: startConnectWorker(supervisor, runtime, { folder, port: ports.connect, brokers, passwords }) };
@@ -84,7 +86,7 @@ export async function startParts(
   components: Component[],
   releasePublicPort: () => Promise<void>,
 ): Promise<void> {
-  const kafka = plan.cdc ? startKafka(supervisor, plan, requireJava()) : undefined;
+  const kafka = plan.transport === 'embedded' ? undefined : startKafka(supervisor, plan, requireJava());
   const connect = kafka?.then((started) => started.connect);
   const postgres = startPostgres(supervisor, plan);
   const sandbox = startSandbox(supervisor, plan);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { DEMO_CONSUMER, DEMO_STORES } from './demo-data.ts';
+import type { Transport } from './layout.ts';
 import { mintToken } from './local-tokens.ts';
 import { type SignIn, signInLink } from './sign-in-link.ts';
 
@@ -21,22 +22,28 @@ async function sampleOrder(url: string, dataFolder: string): Promise<string> {
   ].join(' ');
 }
 
+const MESSAGES: Record<Transport, string> = {
+  embedded: 'in one process (--cdc runs Debezium and Kafka)',
+  kafka: 'through Debezium and Kafka',
+  relay: "through each service's relay and Kafka",
+};
+
 export interface Welcome {
   url: string;
   signIn: SignIn;
   dataFolder: string;
-  cdc: boolean;
+  transport: Transport;
   sandbox: boolean;
   demo: boolean;
 }
 
-export async function welcomeText({ url, signIn, dataFolder, cdc, sandbox, demo }: Welcome): Promise<string> {
+export async function welcomeText({ url, signIn, dataFolder, transport, sandbox, demo }: Welcome): Promise<string> {
   return [
     `Tiffin is ready at ${url}`,
     '',
     `  Web app    ${signInLink(url, signIn)}`,
     `  API docs   ${url}/api/docs`,
-    `  Messages   ${cdc ? 'through Debezium and Kafka' : 'in one process (--cdc runs Debezium and Kafka)'}`,
+    `  Messages   ${MESSAGES[transport]}`,
     `  Payments   ${sandbox ? 'the local sandbox; no money moves' : 'your own TIFFIN_STRIPE_KEY'}`,
     `  Logs       ${join(dataFolder, 'logs')}`,
     '',

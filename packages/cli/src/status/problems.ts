@@ -1,7 +1,7 @@
 import type { Report, ServiceStatus } from './report.ts';
 
 /** Lag alone is no problem: a busy stack always has some. */
-function problemsOf({ replicas, reachable, connector, slot, consumers, deadLetters }: ServiceStatus): string[] {
+function problemsOf({ replicas, reachable, connector, slot, consumers, gaps, deadLetters }: ServiceStatus): string[] {
   return [
     replicas &&
       replicas.ready < Math.max(1, replicas.wanted) &&
@@ -10,6 +10,7 @@ function problemsOf({ replicas, reachable, connector, slot, consumers, deadLette
     connector && connector !== 'running' && `its connector is ${connector}`,
     slot && slot !== 'streaming' && `its slot is ${slot}`,
     consumers === 0 && 'no consumer is reading',
+    gaps && 'Kafka has dropped records that it has not read (see tiffin resend)',
     deadLetters && `${deadLetters} dead ${deadLetters === 1 ? 'letter' : 'letters'} (see tiffin dead-letters)`,
   ].filter((problem) => typeof problem === 'string');
 }

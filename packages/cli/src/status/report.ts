@@ -11,6 +11,8 @@ export interface ServiceStatus {
   slotLagBytes?: number | null;
   consumers?: number | null;
   consumerLag?: number | null;
+  /** Partitions that wait for a resend. */
+  gaps?: number;
   deadLetters?: number | null;
 }
 
@@ -27,9 +29,12 @@ export interface Report {
 export function pipelineOf(service: string, summary: Summary | undefined): Partial<ServiceStatus> {
   const { connector, slot, group } = summary?.services[service] ?? {};
   return {
-    connector: connector ?? null,
-    slot: slot?.state ?? null,
-    slotLagBytes: slot?.lagBytes ?? null,
+    ...(!summary?.relay && {
+      connector: connector ?? null,
+      slot: slot?.state ?? null,
+      slotLagBytes: slot?.lagBytes ?? null,
+    }),
+    ...(group?.gaps ? { gaps: group.gaps } : {}),
     consumers: group?.members ?? null,
     consumerLag: group ? Object.values(group.lagByTopic).reduce((sum, lag) => sum + lag, 0) : null,
   };

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Consumer, EachBatchPayload, LogEntry } from 'kafkajs';
+import type { Consumer, EachBatchPayload, KafkaMessage, LogEntry } from 'kafkajs';
 import { startLoop } from '../background/loop.ts';
 import type { Inbox } from '../messages/inbox.ts';
 import { counter } from '../metrics.ts';
 import { consumerGroup, kafkaClient } from './client.ts';
+import { Gaps } from './gaps.ts';
 
 const countReset = counter('tiffin_offset_resets_total', 'Offsets out of range: Kafka may have lost messages.');
 
@@ -20,8 +21,8 @@ export interface KafkaConsumer {
 }
 
 /** Resolves when the messages are in the database. Meanwhile it stays in the group, however long that takes. */
-async function store(inbox: Inbox, { batch, ...run }: EachBatchPayload): Promise<boolean> {
-  const deliveries = batch.messages.map(({ key, value }) => ({
+async function store(inbox: Inbox, messages: KafkaMessage[], { batch, ...run }: EachBatchPayload): Promise<boolean> {
+  const deliveries = messages.map(({ key, value }) => ({
     topic: batch.topic,
     key: key?.toString() ?? '',
     body: value ?? '',
@@ -51,9 +52,17 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
   let member = false;
   countReset(service, {}, 0);
 
-  const kafka = kafkaClient(service.env, groupId, ({ log: { message, error, topic } }: LogEntry) => {
+  const gaps = new Gaps(service.env, groupId, (topic, partition) => {
+    countReset(service, {});
+    service.log.warn({ topic, partition }, 'Kafka has dropped unread records; the partition waits for a resend');
+  });
+
+  const kafka = kafkaClient(service.env, groupId, ({ log: { message, error, topic, partition } }: LogEntry) => {
     // kafkajs has no event for this.
-    if (message.startsWith('Offset out of range, resetting')) countReset(service, {});
+    if (message.startsWith('Offset out of range, resetting')) {
+      countReset(service, {});
+      gaps.forget({ topic: String(topic), partition: Number(partition) });
+    }
     service.log.warn({ cause: error, topic }, `kafka: ${message}`);
   });
 
@@ -77,9 +86,9 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
       // All the partitions of one fetch then reach the inbox together, and share a transaction.
       partitionsConsumedConcurrently: 128,
       async eachBatch(payload) {
-        if (!(await store(inbox, payload))) return;
+        if (!(await store(inbox, await gaps.readable(payload.batch), payload))) return;
         payload.resolveOffset(payload.batch.lastOffset());
-        flush = () => payload.commitOffsetsIfNecessary(payload.uncommittedOffsets());
+        flush = () => payload.commitOffsetsIfNecessary(gaps.storable(payload.uncommittedOffsets()));
       },
     });
   }
@@ -101,7 +110,10 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
     const ended = new Promise<void>((resolve) => (end = resolve));
     stopping.addEventListener('abort', end);
     consumer.on(consumer.events.CRASH, end);
-    consumer.on(consumer.events.GROUP_JOIN, () => (member = true));
+    consumer.on(consumer.events.GROUP_JOIN, () => {
+      member = true;
+      gaps.forget();
+    });
     try {
       await Promise.race([consume(consumer).then(() => ended), ended]);
     } finally {

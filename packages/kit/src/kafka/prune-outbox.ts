@@ -17,15 +17,32 @@ async function eventually(stopping: AbortSignal, condition: () => Promise<boolea
   return false;
 }
 
-/** Debezium confirms a position only once Kafka has everything before it. */
-async function reachedKafka({ db, name }: Service, stopping: AbortSignal): Promise<boolean> {
-  const { lsn } = await db.one<{ lsn: string }>`select pg_current_wal_lsn()::text as lsn`;
+/** Whether Kafka has the outbox up to the position `last`. */
+export type ReachedKafka = (service: Service, last: number, stopping: AbortSignal) => Promise<boolean>;
+
+/**
+ * Debezium confirms a position only once Kafka has everything before it. A new slot begins confirmed, before its
+ * snapshot is sent, so the position must move while one connection reads the slot.
+ */
+export const confirmedBySlot: ReachedKafka = async ({ db, name }, _, stopping) => {
+  const slot = databaseName(name);
+  let since: { pid: number; lsn: string } | undefined;
   return eventually(stopping, async () => {
-    const slot = await db.first`
-      select from pg_replication_slots where slot_name = ${databaseName(name)} and confirmed_flush_lsn >= ${lsn}::pg_lsn`;
-    return slot !== undefined;
+    const now = await db.first<{ pid: number; lsn: string; moved: boolean | null }>`
+      select active_pid as pid, pg_current_wal_lsn()::text as lsn,
+             confirmed_flush_lsn > ${since?.lsn ?? null}::pg_lsn as moved
+      from pg_replication_slots where slot_name = ${slot} and active and confirmed_flush_lsn is not null`;
+    if (now && now.pid === since?.pid) return now.moved === true;
+    since = now;
+    return false;
   });
-}
+};
+
+export const markedRelayed: ReachedKafka = ({ db }, last, stopping) =>
+  eventually(
+    stopping,
+    async () => !(await db.first`select from kit.outbox where not relayed and position <= ${last} limit 1`),
+  );
 
 async function readToEnd(admin: Admin, topic: string, groupId: string, stopping: AbortSignal): Promise<boolean> {
   const ends = await admin.fetchTopicOffsets(topic);
@@ -37,10 +54,10 @@ async function readToEnd(admin: Admin, topic: string, groupId: string, stopping:
 }
 
 /**
- * Under Debezium, outbox rows are the copy that repairs a lost slot or a lost Kafka. They go only when they are
+ * With Kafka, outbox rows are the copy that repairs a lost slot or a lost Kafka. They go only when they are
  * past their retention and every reader of their topic is past them.
  */
-export const pruneOutbox: Job = {
+export const pruneOutbox = (reachedKafka: ReachedKafka): Job => ({
   name: 'prune-outbox',
   everyMs: PRUNE_EVERY_MS,
   async run(service, stopping) {
@@ -52,7 +69,7 @@ export const pruneOutbox: Job = {
     const topics = await db.all<{ topic: string; groups: string[] }>`
       select topic, array(select consumer_group from kit.readers where topic = old.topic) as groups
       from (select distinct topic from kit.outbox where position <= ${last}) as old`;
-    if (topics.length === 0 || !(await reachedKafka(service, stopping))) return;
+    if (last === null || topics.length === 0 || !(await reachedKafka(service, last, stopping))) return;
 
     const admin = await kafkaAdmin(service.env);
     try {
@@ -70,4 +87,4 @@ export const pruneOutbox: Job = {
       await admin.disconnect();
     }
   },
-};
+});

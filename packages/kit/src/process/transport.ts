@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { startLoop } from '../background/loop.ts';
 import { kafkaSettings } from '../kafka/client.ts';
 import { startKafkaConsumer } from '../kafka/consumer.ts';
-import { pruneOutbox } from '../kafka/prune-outbox.ts';
+import { confirmedBySlot, markedRelayed, pruneOutbox, type ReachedKafka } from '../kafka/prune-outbox.ts';
+import { startKafkaRelay } from '../kafka/relay.ts';
 import type { Delivery } from '../messages/envelope.ts';
 import type { Inbox } from '../messages/inbox.ts';
 import { relayOnce } from '../messages/relay.ts';
@@ -19,20 +20,23 @@ export interface Transport {
   link(inbox: Inbox): Link;
 }
 
-/** Debezium does the sending, so a service only consumes, and prunes what everyone has read. */
-const kafka: Transport = {
-  link(inbox) {
-    const { service } = inbox;
-    const consumer = inbox.topics.length > 0 ? startKafkaConsumer(inbox) : undefined;
-    const { name, everyMs } = pruneOutbox;
-    const pruning = startLoop(name, service.log, everyMs, (stopping) => pruneOutbox.run(service, stopping));
-    return {
-      outboxChanged: () => {},
-      isReady: () => consumer?.isReady() ?? true,
-      stop: () => Promise.all([consumer?.stop(), pruning.stop()]),
-    };
-  },
-};
+/** A service consumes, and prunes what everyone has read. Without a relay of its own, Debezium does the sending. */
+function throughKafka(reachedKafka: ReachedKafka, startRelay?: typeof startKafkaRelay): Transport {
+  return {
+    link(inbox) {
+      const { service } = inbox;
+      const consumer = inbox.topics.length > 0 ? startKafkaConsumer(inbox) : undefined;
+      const relay = startRelay?.(service);
+      const job = pruneOutbox(reachedKafka);
+      const pruning = startLoop(job.name, service.log, job.everyMs, (stopping) => job.run(service, stopping));
+      return {
+        outboxChanged: () => relay?.wake(),
+        isReady: () => consumer?.isReady() ?? true,
+        stop: () => Promise.all([consumer?.stop(), relay?.stop(), pruning.stop()]),
+      };
+    },
+  };
+}
 
 /** A relay per service hands its rows to the inboxes in this process. */
 function embedded(serviceCount: number): Transport {
@@ -58,8 +62,11 @@ function embedded(serviceCount: number): Transport {
 }
 
 export function chooseTransport(env: Env, serviceCount: number): Transport {
-  const { TIFFIN_TRANSPORT } = readSettings({ TIFFIN_TRANSPORT: z.enum(['kafka', 'embedded']).default('kafka') }, env);
+  const { TIFFIN_TRANSPORT } = readSettings(
+    { TIFFIN_TRANSPORT: z.enum(['kafka', 'relay', 'embedded']).default('kafka') },
+    env,
+  );
   if (TIFFIN_TRANSPORT === 'embedded') return embedded(serviceCount);
   if (serviceCount > 0) kafkaSettings({ env });
-  return kafka;
+  return TIFFIN_TRANSPORT === 'relay' ? throughKafka(markedRelayed, startKafkaRelay) : throughKafka(confirmedBySlot);
 }
