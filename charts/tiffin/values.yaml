@@ -55,6 +55,9 @@ postgres:
     # Required.
     passwordSecret: { name: '', key: password }
 
+# What sends the outboxes to Kafka. `kafka`: Debezium. `relay`: the services, with no need for `connect` or logical WAL.
+transport: kafka
+
 kafka:
   # Required: host:port, separated by commas.
   brokers: ''
@@ -105,6 +108,8 @@ stripe:
 provision:
   # The Job runs at install, and whenever its image or settings change. Change this text to run it again.
   rerun: ''
+  # A new text here runs `tiffin resend` in the Job. Empty it afterwards, or each later run sends the outboxes again.
+  resend: ''
   image: {}
   resources:
     requests: { cpu: 100m, memory: 192Mi }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Prints a KafkaUser for each service, and for Connect, provisioning and the monitor. Only Connect may write.
+# Prints a KafkaUser for each service, and for Connect, provisioning and the monitor. Only Connect may write,
+# and provisioning, for the marks of `tiffin resend`.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -30,6 +31,7 @@ for migrations in services/*/migrations; do
   user "$name" 'topic tiffin. Read, Describe' "group tiffin.$name Read" 'group tiffin. Describe'
 done
 user monitor 'topic tiffin. Describe' 'group tiffin. Describe'
-user provision 'topic tiffin. Create, Describe' 'topic __debezium-heartbeat. Create, Describe'
+user provision 'topic tiffin. Create, Write, Describe' 'topic __debezium-heartbeat. Create, Describe' \
+  'group tiffin. Describe, Delete'
 user connect 'topic tiffin. Write, Describe' 'topic __debezium-heartbeat. Write, Describe' \
   'topic tiffin-connect- All' 'group tiffin-connect Read'

@@ -28,7 +28,7 @@
 {{- if $.Values.postgres.caSecret.name }}
   {{- $url = printf "%s%ssslrootcert=/etc/tiffin/postgres/ca.crt" $url (ternary "&" "?" (contains "?" $url)) }}
 {{- end }}
-{{- include "tiffin.env.value" (list "TIFFIN_TRANSPORT" "kafka") }}
+{{- include "tiffin.env.value" (list "TIFFIN_TRANSPORT" $.Values.transport) }}
 {{- include "tiffin.env.value" (list "TIFFIN_DATABASE_URL" $url) }}
 {{- with $.Values.kafka }}
 {{- include "tiffin.env.value" (list "TIFFIN_KAFKA_BROKERS" (required "kafka.brokers is required" .brokers)) }}
@@ -43,9 +43,11 @@
 {{- end -}}
 
 {{- define "tiffin.env.connect" -}}
+{{- if eq .Values.transport "kafka" }}
 {{- with .Values.connect }}
 {{- if .urlSecret.name }}{{ include "tiffin.env.secret" (list "TIFFIN_CONNECT_URL" .urlSecret.name .urlSecret.key) }}
 {{- else }}{{ include "tiffin.env.value" (list "TIFFIN_CONNECT_URL" (required "connect.url is required" .url)) }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- include "tiffin.env.value" (list "TIFFIN_DATABASE_ADMIN_DATABASE" .Values.postgres.admin.database) }}

@@ -17,7 +17,7 @@ template:
     restartPolicy: OnFailure
     containers:
       - {{- include "tiffin.container" $it | nindent 8 }}
-        args: [provision]
+        args: [{{ ternary "provision" "resend" (empty .Values.provision.resend) }}]
         env:
           {{- include "tiffin.env.provision" . | indent 10 }}
           {{- include "tiffin.env.settings" $it | indent 10 }}
@@ -26,7 +26,7 @@ template:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: {{ include "tiffin.name" (list . "provision") }}-{{ print $spec .Values.provision.rerun | sha256sum | trunc 8 }}
+  name: {{ include "tiffin.name" (list . "provision") }}-{{ print $spec .Values.provision.rerun .Values.provision.resend | sha256sum | trunc 8 }}
   namespace: {{ .Release.Namespace }}
   labels: {{- include "tiffin.labels" (list . "provision") | nindent 4 }}
 spec:

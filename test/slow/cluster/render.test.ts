@@ -73,6 +73,18 @@ describeWith(['helm', 'promtool'])('rendering', () => {
     expect(new Set(users)).toEqual(wanted.add('kafka-tiffin-connect'));
   });
 
+  test('the relay needs no Connect, and each new text in provision.resend makes a Job that resends', async () => {
+    const relay = (...args) => render('tiffin', TRIAL, '--set=transport=relay,connect.url=', ...args);
+    const resources = await relay();
+    expect(JSON.stringify(resources)).not.toContain('TIFFIN_CONNECT_URL');
+    const [{ spec }] = ofKind(resources, 'Deployment');
+    expect(spec.template.spec.containers[0].env).toContainEqual({ name: 'TIFFIN_TRANSPORT', value: 'relay' });
+    const [first] = ofKind(await relay('--set=provision.resend=a'), 'Job');
+    const [second] = ofKind(await relay('--set=provision.resend=b'), 'Job');
+    expect(first.spec.template.spec.containers[0].args).toEqual(['resend']);
+    expect(first.metadata.name).not.toBe(second.metadata.name);
+  });
+
   test('a large number is never written with an exponent', async () => {
     const file = join(temporaryFolder(), 'values.yaml');
     writeFileSync(file, 'settings: { TIFFIN_X: 10000000 }');

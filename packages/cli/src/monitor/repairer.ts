@@ -1,5 +1,6 @@
 import { type Component, databaseName, type Host } from '@tiffin/kit';
 import type pg from 'pg';
+import { errorMessage } from '../error-details.ts';
 import { withClient } from '../postgres/connection.ts';
 import { ConnectApi } from '../provision/connect-api.ts';
 import { DROP_SLOT } from '../provision/monitor-login.ts';
@@ -51,7 +52,11 @@ export class Repairer {
       const { connectors, mark } = this.unfinished;
       this.host.log.warn({ connectors }, 'sending the outbox again');
       await startAfresh({ connect: this.connect, dropSlot, signal }, connectors, async () => {
-        if (mark) await markResend(this.services, this.host.env);
+        if (!mark) return;
+        // The connectors must run again even if this login may not write.
+        await markResend(this.services, this.host.env).catch((error: unknown) =>
+          this.host.log.warn({ cause: errorMessage(error) }, 'the resend could not be marked; run tiffin resend'),
+        );
       });
       if (mark) this.nextResendAt = performance.now() + BETWEEN_RESENDS_MS;
       this.unfinished = undefined;

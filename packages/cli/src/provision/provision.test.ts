@@ -122,6 +122,21 @@ describe('provisioning by an admin who is no superuser, three times at once', ()
     await expect(query({ ...monitor, database: 'tiffin_left' }, 'SELECT')).rejects.toThrow('permission denied');
   });
 
+  test("lets the monitor's login drop Tiffin's slots and no other", async () => {
+    await query({}, 'GRANT CREATE ON DATABASE postgres TO keeper');
+    await expect(provisionUpToKafka({ TIFFIN_MONITOR_DATABASE_PASSWORD: 'watch' })).rejects.toThrow('reached Kafka');
+    const slots = `unnest('{tiffin_left,other}'::text[]) AS name`;
+    await query(
+      {},
+      `SELECT pg_create_physical_replication_slot(name) FROM ${slots} WHERE name NOT IN (SELECT slot_name FROM pg_replication_slots)`,
+    );
+
+    const monitor = { user: 'tiffin_monitor', password: 'watch' };
+    await expect(query(monitor, `SELECT pg_drop_replication_slot('other')`)).rejects.toThrow(/replication/);
+    await query(monitor, `SELECT tiffin.drop_slot(name) FROM ${slots}`);
+    expect(await query({}, 'SELECT slot_name FROM pg_replication_slots')).toEqual([{ slot_name: 'other' }]);
+  });
+
   test('names a missing setting', async () => {
     await expect(provision(components, settings({ ...CDC, TIFFIN_RIGHT_CDC_PASSWORD: '' }))).rejects.toThrow(
       'TIFFIN_RIGHT_CDC_PASSWORD is required',

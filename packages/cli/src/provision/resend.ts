@@ -9,6 +9,7 @@ import {
   RESEND_MARK,
 } from '@tiffin/kit';
 import { withClient } from '../postgres/connection.ts';
+import { waitUntil } from '../wait-until.ts';
 import type { ServiceDatabase } from './settings.ts';
 import { topicsOf } from './topics.ts';
 
@@ -18,7 +19,11 @@ export async function markResend(components: Component[], env: Env): Promise<voi
   const producer = kafkaProducer(env, 'tiffin-resend');
   try {
     for (const topic of topicsOf(components)) {
-      const cut = (await admin.fetchTopicOffsets(topic)).filter(({ low }) => Number(low) > 0);
+      // A broker names itself the leader of a new partition a moment before it acts as one.
+      const ends = await waitUntil(`the offsets of ${topic}`, () => admin.fetchTopicOffsets(topic), {
+        timeoutMs: 60_000,
+      });
+      const cut = ends.filter(({ low }) => Number(low) > 0);
       const marks = cut.map(({ partition }) => ({ topic, partition, key: RESEND_MARK, value: null }));
       if (marks.length > 0) await producer.send(marks);
     }
