@@ -57,14 +57,16 @@ async function call<T>(method: string, path: string, body?: unknown, headers = {
 
 /** The keys of POSTs whose outcome is unknown. Pressing the button again repeats the key, so nothing happens twice. */
 const unsettled = new Map<string, string>();
+// On another page, or after another change, the same request is a new wish.
+addEventListener('hashchange', () => unsettled.clear());
 
-async function post<T>(path: string, body?: unknown): Promise<T> {
+async function post<T>(path: string, body?: unknown, ownKey?: string): Promise<T> {
   const request = JSON.stringify([path, body]);
-  const key = unsettled.get(request) ?? uuid();
+  const key = ownKey ?? unsettled.get(request) ?? uuid();
   unsettled.set(request, key);
   try {
     const answer = await call<T>('POST', path, body, { 'idempotency-key': key });
-    unsettled.delete(request);
+    unsettled.clear();
     return answer;
   } catch (error) {
     // A 409 or 429 may be the answer to a repeat whose first attempt is still going.

@@ -89,6 +89,7 @@ describeWith(['chromium'])('the working screens', () => {
     await page.route('**/api/orders', (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await button(page, 'Place order').click();
     await page.getByText('Tiffin cannot be reached.').waitFor();
+    await page.getByLabel('Note for the store').fill('The form has changed meanwhile');
     await button(page, 'Place order').click();
     await page.getByRole('heading', { name: 'My orders' }).waitFor();
     expect(await orders()).toHaveLength(before + 1);

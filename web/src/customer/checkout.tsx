@@ -1,4 +1,5 @@
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
+import { v4 as uuid } from 'uuid';
 import { useLocation } from 'wouter';
 import { api, ApiProblem } from '../api.ts';
 import type { Line, Store } from '../catalog.ts';
@@ -34,6 +35,8 @@ export function Checkout({ store, lines, consumer }: { store: Store; lines: Line
   const [, navigate] = useLocation();
   const [couponText, setCouponText] = useState('');
   const [pointsText, setPointsText] = useState('');
+  // Sent again as it was: if it did go through, the points that the form now shows are already fewer.
+  const unanswered = useRef<{ order: object; key: string }>(undefined);
   const { local } = config();
   const couponCode = couponText.trim() || undefined;
   const cost = lines.reduce((sum, { price, quantity }) => sum + price * quantity, store.deliveryFee);
@@ -51,7 +54,9 @@ export function Checkout({ store, lines, consumer }: { store: Store; lines: Line
       // A customer may not read a coupon, so with one the total is known only once the order is placed.
       expectedTotal: couponCode ? undefined : cost - points,
     };
-    await api.post('/api/orders', order).catch((error: unknown) => {
+    const attempt = (unanswered.current ??= { order, key: uuid() });
+    await api.post('/api/orders', attempt.order, attempt.key).catch((error: unknown) => {
+      if (error instanceof ApiProblem && error.status >= 400 && error.status < 500) unanswered.current = undefined;
       const isRepriced = error instanceof ApiProblem && error.code === 'total_changed';
       throw isRepriced ? new Error('A price has just changed. Check the total, then order again.') : error;
     });

@@ -1,10 +1,20 @@
 import { config } from '../config.ts';
 
-const moneyFormat = (): Intl.NumberFormat =>
-  new Intl.NumberFormat(undefined, { style: 'currency', currency: config().currency });
+const NO_MINOR_UNIT = 'BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF'.split(' ');
+const THOUSANDTHS = 'BHD JOD KWD OMR TND'.split(' ');
 
-/** How many digits the currency has after the point. */
-export const minorDigits = (): number => moneyFormat().resolvedOptions().maximumFractionDigits ?? 0;
+/** As Stripe counts amounts. `Intl` knows only how many digits people write, which for HUF or IDR is none. */
+export function minorDigits(): number {
+  const { currency } = config();
+  return NO_MINOR_UNIT.includes(currency) ? 0 : THOUSANDTHS.includes(currency) ? 3 : 2;
+}
+
+const moneyFormat = (): Intl.NumberFormat =>
+  new Intl.NumberFormat(undefined, {
+    style: 'currency',
+    currency: config().currency,
+    maximumFractionDigits: minorDigits(),
+  });
 
 /** From minor units, as the API counts, to major units, as people type. */
 export const toMajor = (minor: number): number => minor / 10 ** minorDigits();
