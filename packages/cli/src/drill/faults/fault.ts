@@ -1,0 +1,13 @@
+import type { Dice } from '../../demo/dice.ts';
+import type { DrillStack } from '../drill-stack.ts';
+
+export interface Scene {
+  readonly stack: DrillStack;
+  readonly dice: Dice;
+  readonly signal: AbortSignal;
+  /** Throws when the drill is stopped. */
+  readonly pause: (ms: number) => Promise<void>;
+}
+
+/** Breaks something. Resolves, with its name, as soon as it is back: restarted, thawed or left alone again. */
+export type Fault = (scene: Scene) => Promise<string>;

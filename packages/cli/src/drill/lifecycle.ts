@@ -1,0 +1,88 @@
+import type { Dice } from '../demo/dice.ts';
+import { type Caller, type Callers, refusedWith } from './callers.ts';
+import type { Placed } from './checkout.ts';
+import { ITEMS, LIMITED_ITEM } from './market.ts';
+import type { OrderWatch } from './order-watch.ts';
+import type { Accepted, SeenOrder } from './record.ts';
+
+/** What every story plays on. */
+export interface Stage {
+  readonly callers: Callers;
+  readonly watch: OrderWatch;
+  readonly accepted: Accepted;
+}
+
+export const isDecided = ({ state }: SeenOrder): boolean => !state.endsWith('_PENDING');
+
+/** The things that can be done to one order. Each records its 202, and waits for the outcome. */
+export class Lifecycle {
+  readonly #stage: Stage;
+  readonly #placed: Placed;
+  readonly #dice: Dice;
+  readonly #id: string;
+  readonly #customer: Caller;
+
+  constructor(stage: Stage, placed: Placed, dice: Dice) {
+    [this.#stage, this.#placed, this.#dice, this.#id] = [stage, placed, dice, placed.order.id];
+    this.#customer = stage.callers.as('customer', placed.basket.consumerId);
+  }
+
+  until(holds: (order: SeenOrder) => boolean): Promise<SeenOrder> {
+    return this.#stage.watch.until(this.#id, holds);
+  }
+
+  async isApproved(): Promise<boolean> {
+    const { order, basket } = this.#placed;
+    const { state, reason } = await this.until(isDecided);
+    if (basket.points && reason === 'insufficient_points') order.valid = false;
+    order.approved = state === 'APPROVED';
+    return order.approved;
+  }
+
+  async kitchen(...verbs: string[]): Promise<void> {
+    const store = this.#stage.callers.as('store', this.#placed.basket.storeId);
+    for (const verb of verbs) await store.post(`/api/tickets/${this.#id}/${verb}`, { readyInMinutes: 10 });
+  }
+
+  async cancel(by = this.#customer): Promise<void> {
+    if (!(await by.post(`/api/orders/${this.#id}/cancel`).catch(refusedWith('order_ended')))) return;
+    this.#placed.order.canceled = true;
+    await this.until(isDecided);
+  }
+
+  async revise(): Promise<void> {
+    const line = { itemId: this.#dice.pick([...ITEMS, LIMITED_ITEM]), quantity: 1 + this.#dice.below(4) };
+    const revising = this.#customer.post(`/api/orders/${this.#id}/revise`, { lines: [line] });
+    if (!(await revising.catch(refusedWith('sold_out')))) return;
+    this.#placed.order.revision = line;
+    await this.until(isDecided);
+  }
+
+  async waste(): Promise<void> {
+    const { callers } = this.#stage;
+    const path = `/api/settlement/orders/${this.#id}`;
+    await this.kitchen('accept', 'start');
+    await this.cancel(callers.operator);
+    await callers.until<{ state: string }>(path, ({ state }) => state === 'HOLD');
+    await callers.operator.post(`${path}/fault`, { fault: this.#dice.pick(['store', 'platform']) });
+  }
+
+  async deliver(): Promise<SeenOrder> {
+    const { callers } = this.#stage;
+    const path = `/api/deliveries/${this.#id}`;
+    await this.kitchen('accept', 'start', 'ready');
+    const { riderId } = await callers.until<{ riderId: string }>(path, (delivery) => delivery.riderId);
+    for (const verb of ['pickup', 'complete']) await callers.as('rider', riderId).post(`${path}/${verb}`);
+    return this.until(({ stage }) => stage === 'delivered');
+  }
+
+  async refund({ total }: SeenOrder): Promise<void> {
+    const path = `/api/orders/${this.#id}/refunds`;
+    const amount = this.#dice.pick([total, 1 + this.#dice.below(total)]);
+    const { id } = await this.#customer.post<{ id: string }>(path, { reason: 'It arrived cold', amount });
+    this.#placed.order.refundId = id;
+    const decision = { approve: true, fault: this.#dice.pick(['store', 'platform']) };
+    await this.#stage.callers.operator.post(`${path}/${id}/decision`, decision);
+    await this.until(({ refunds }) => refunds.every(({ state }) => state !== 'APPROVED'));
+  }
+}

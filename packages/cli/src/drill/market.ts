@@ -1,0 +1,33 @@
+import type { Callers } from './callers.ts';
+
+const numbered = (prefix: string, count: number): string[] =>
+  Array.from({ length: count }, (_, index) => `${prefix}-${index + 1}`);
+
+export const STORES = numbered('store', 4);
+export const CONSUMERS = numbered('customer', 20);
+/** These are given credits, so they have points to spend. */
+export const REGULARS = CONSUMERS.slice(0, 2);
+export const COUPON = 'DRILL';
+export const LIMITED_ITEM = 'special';
+export const ITEMS = ['rice', 'noodles', 'tea'];
+const RIDERS = numbered('rider', 80);
+
+/** Stock and coupon are sized to run out before the last of `orders`. */
+export async function openMarket({ operator }: Callers, orders: number): Promise<void> {
+  const items = [...ITEMS, LIMITED_ITEM].map((id, index) => ({ id, name: id, price: 7000 + 1130 * index }));
+  const profile = { address: '1 Market Square', deliveryFee: 3000, open: true };
+  await Promise.all([
+    ...STORES.map(async (id) => {
+      await operator.put(`/api/stores/${id}`, { name: id, ...profile });
+      await operator.put(`/api/stores/${id}/menu`, { items });
+      await operator.put(`/api/stock/${id}/${LIMITED_ITEM}`, { available: Math.ceil(orders / 25) });
+      await operator.put(`/api/settlement/stores/${id}`, {
+        commissionBp: 780,
+        payoutAccount: `acct_${id.replace('-', '')}`,
+      });
+    }),
+    ...CONSUMERS.map((id) => operator.put(`/api/consumers/${id}`, { name: id })),
+    ...RIDERS.map((id) => operator.put(`/api/riders/${id}`, { available: true })),
+    operator.put(`/api/coupons/${COUPON}`, { amount: 2000, uses: Math.ceil(orders / 10), storeShareBp: 5000 }),
+  ]);
+}

@@ -1,0 +1,41 @@
+export interface Line {
+  itemId: string;
+  quantity: number;
+}
+
+/** An order as the API shows it. Its note is the Idempotency-Key that it was placed with. */
+export interface SeenOrder {
+  id: string;
+  state: string;
+  stage: string;
+  reason: string | null;
+  note: string | null;
+  total: number;
+  lines: Line[];
+  refunds: { id: string; state: string }[];
+}
+
+/** What the API has answered 202 to, for one order. */
+export interface AcceptedOrder {
+  readonly id: string;
+  readonly key: string;
+  /** Whether nothing that the drill did stands in the way of its approval. */
+  valid: boolean;
+  approved?: boolean;
+  canceled?: boolean;
+  revision?: Line;
+  refundId?: string;
+}
+
+/** The drill's own record of every 202. A credit's reason is its Idempotency-Key. */
+export interface Accepted {
+  readonly orders: AcceptedOrder[];
+  readonly credits: { id: string; key: string }[];
+  readonly runs: string[];
+}
+
+export interface Finding {
+  kind: string;
+  subject: string;
+  detail: string;
+}
