@@ -35,7 +35,9 @@ function parseProblem(body: string): Record<string, unknown> {
 /** Calls the public API as one caller. Paths begin with /api. */
 export class ApiClient {
   private readonly url: string;
-  private readonly token: string;
+  private token: string;
+  /** Gives a new token for one that has expired. */
+  renew?: () => Promise<string | undefined>;
 
   constructor(url: string, token: string) {
     this.url = url;
@@ -82,6 +84,11 @@ export class ApiClient {
       });
       const text = await response.text();
       if (response.ok) return (text ? JSON.parse(text) : undefined) as T;
+      if (response.status === 401 && this.renew && attempt === 1) {
+        this.token = (await this.renew()) ?? this.token;
+        headers.authorization = `Bearer ${this.token}`;
+        continue;
+      }
       const waitSeconds = Number(response.headers.get('retry-after'));
       if (!waitSeconds || attempt === ATTEMPTS_WHEN_BUSY)
         throw new ApiProblem(`${method} ${path}`, response.status, text);

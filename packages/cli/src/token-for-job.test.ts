@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { ApiClient } from './client.ts';
 import { tokenForJob } from './token-for-job.ts';
 
 test('a job gets its token by client credentials, and a refusal is named without the secret', async () => {
@@ -21,4 +22,15 @@ test('a job gets its token by client credentials, and a refusal is named without
   } finally {
     issuer.close().closeAllConnections();
   }
+});
+
+test('a long run renews its token when that expires', async () => {
+  const api = createServer((request, response) => {
+    response.statusCode = request.headers.authorization === 'Bearer new' ? 200 : 401;
+    response.end('{"ok": true}');
+  }).listen(0, '127.0.0.1');
+  await once(api, 'listening');
+  const client = new ApiClient(`http://127.0.0.1:${api.address().port}`, 'old');
+  client.renew = async () => 'new';
+  expect(await client.get('/api/x').finally(() => api.close().closeAllConnections())).toEqual({ ok: true });
 });

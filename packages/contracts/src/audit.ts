@@ -62,6 +62,7 @@ export const auditSettlements = auditList(
   byOrder.extend({
     orderVersion: int.nullable(),
     captured: z.boolean(),
+    captureFailed: z.boolean(),
     riderId: z.string().nullable(),
     fault: fault.nullable(),
     rates: z.object({ commissionBp: int, vatBp: int }).nullable(),

@@ -1,7 +1,11 @@
 import { z } from 'zod';
 
 /** Chosen by the caller, and often an identity provider's subject, such as `auth0|63f1` or an e-mail address. */
-export const id = z.string().regex(/^[^\s/\\\p{Cc}]{1,128}$/u, 'expected 1 to 128 characters, with no space or slash');
+// Control characters are spelt out, since many tools that read the API document know no Unicode classes.
+// oxlint-disable-next-line no-control-regex
+const ID = /^[^\s/\\\x00-\x1f\x7f-\x9f]{1,128}$/u;
+
+export const id = z.string().regex(ID, 'expected 1 to 128 characters, with no space or slash');
 
 export const orderId = z.guid().toLowerCase();
 

@@ -15,7 +15,8 @@ export const auditRoutes = [
     idsAfter: (db, id = LAST_ORDER_ID, limit) =>
       db.all`select order_id as id from settlements where order_id < ${id} order by order_id desc limit ${limit}`,
     read: (db, ids) => db.all`
-      select order_id as id, order_version, facts ? 'captured' as captured, facts ->> 'riderId' as rider_id,
+      select order_id as id, order_version, facts ? 'captured' as captured, facts ? 'captureFailed' as capture_failed,
+             facts ->> 'riderId' as rider_id,
              facts -> 'decision' ->> 'fault' as fault, facts -> 'rates' as rates,
              (select coalesce(jsonb_object_agg(account, amount), '{}') from (
                 select account, sum(amount) as amount from ledger where entry_id = any(array(

@@ -17,7 +17,8 @@ const rounded = (amount: number, times: number, over: number): number =>
 
 /** The balance that the order should have left in each account, debits positive. */
 function expectedAccounts(order: Order, { rates, fault, captured, riderId }: Settlement): Record<string, number> {
-  const accounts = { riders: riderId ? -order.deliveryFee : 0, stores: 0, commission: 0, vat: 0, card_receipts: 0 };
+  const ridersFee = riderId ? order.deliveryFee : 0;
+  const accounts = { riders: -ridersFee, delivery_fees: ridersFee };
   const paidByCard = order.deliveredAt !== null && captured;
   if (!rates || !(paidByCard || fault === 'platform')) return accounts;
 
@@ -29,21 +30,26 @@ function expectedAccounts(order: Order, { rates, fault, captured, riderId }: Set
   const commission = rounded(base, rates.commissionBp, 10_000);
   const vat = rounded(commission, rates.vatBp, 10_000);
   const left = (component: number): number => component - rounded(component, refunded('store'), order.total);
+  const shares = { stores: left(commission) + left(vat) - left(base), commission: -left(commission), vat: -left(vat) };
+  if (!paidByCard) return { ...accounts, ...shares, platform_faults: left(base) };
   return {
     ...accounts,
-    stores: left(commission) + left(vat) - left(base),
-    commission: -left(commission),
-    vat: -left(vat),
-    card_receipts: paidByCard ? order.total - refunded() : 0,
+    ...shares,
+    card_receipts: order.total - refunded(),
+    delivery_fees: ridersFee - order.deliveryFee,
+    platform_coupons: order.discount - (order.subtotal - base),
+    platform_points: order.points,
+    platform_faults: refunded('platform'),
+    refund_remainders: refunded('store') - (base - left(base)),
   };
 }
 
 /** Events that should have reached settlement. */
 function unheard(order: Order, settlement: Settlement | undefined, { payment, delivery }: Others): Difference[] {
-  const { orderVersion = null, captured = false, riderId = null } = settlement ?? {};
+  const { orderVersion = null, captured = false, captureFailed = false, riderId = null } = settlement ?? {};
   const kind = 'settlement_differs';
   const charged = payment?.state === 'CAPTURED' || (payment?.state === 'REFUNDED' && order.deliveredAt !== null);
-  const pickedUp = delivery?.state === 'PICKED_UP' || delivery?.state === 'DELIVERED';
+  const pickedUp = order.progress === 'on_the_way' || order.progress === 'delivered';
   return [
     ...unlessEqual(
       kind,
@@ -51,10 +57,16 @@ function unheard(order: Order, settlement: Settlement | undefined, { payment, de
       order.version,
       `The order is at version ${order.version}, but settlement has ${orderVersion ?? 'none'}.`,
     ),
+    ...unlessEqual(
+      kind,
+      captureFailed,
+      payment?.captureFailed ?? false,
+      'Payment and settlement differ on whether the capture failed.',
+    ),
     ...unlessEqual(kind, charged && !captured, false, 'The card is charged, and settlement has not heard of it.'),
     ...unlessEqual(
       kind,
-      pickedUp && riderId !== delivery.riderId,
+      pickedUp && riderId !== delivery?.riderId,
       false,
       'The order was picked up, and settlement owes that rider nothing.',
     ),
@@ -71,8 +83,8 @@ export function ledgerDifferences(order: Order, others: Others): Difference[] {
   const net = -(expected.stores ?? 0);
   return [
     ...unlessEqual('ledger_differs', sum, 0, `The order's entries are out of balance by ${sum}.`),
-    ...Object.entries(expected).flatMap(([account, amount]) => {
-      const booked = accounts[account] ?? 0;
+    ...Object.keys({ ...expected, ...accounts }).flatMap((account) => {
+      const [booked, amount] = [accounts[account] ?? 0, expected[account] ?? 0];
       return unlessEqual(
         'ledger_differs',
         booked,

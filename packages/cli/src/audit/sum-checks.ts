@@ -18,7 +18,10 @@ function listCheck<Lists extends Record<string, AuditList>>(
 ): (operator: ApiClient) => Check {
   function verdictOn(seen: Joined<Lists>): Verdict {
     const found = differencesOf(seen) ?? [];
-    return { id: seen.id, seen, busy: found === 'busy', differences: found === 'busy' ? [] : found };
+    const differences = found === 'busy' ? [] : found;
+    // One list is read at one moment, so its difference stands even while its numbers go on changing.
+    const isOneList = Object.keys(lists).length === 1;
+    return { id: seen.id, seen: isOneList ? {} : seen, busy: found === 'busy', differences };
   }
   return (operator) => ({
     name,

@@ -12,6 +12,7 @@ export interface AuditCommandOptions extends StackOptions {
 export async function audit(options: AuditCommandOptions): Promise<void> {
   const env = options.url ? { TIFFIN_TOKEN: await tokenForJob(process.env, 'tiffin-audit') } : {};
   const operator = await findStack(options, env).as('operator', 'tiffin-audit');
+  if (options.url) operator.renew = () => tokenForJob(process.env, 'tiffin-audit');
   const report = await runAudit(operator, { graceSeconds: options.grace, onProgress: (line) => console.error(line) });
   const { orders, inFlight, findings } = report;
   if (options.record) await operator.put('/api/backoffice/last-audit', { findings: findings.length });
