@@ -3,25 +3,13 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually.ts';
 import { ADDRESS, openShop } from '../support/shop.ts';
-import { as, connectAs, dataFolder, operator, part, sql, stripeKey, tiffin, unique, url } from '../support/stack.ts';
+import { connectAs, dataFolder, operator, part, sql, stripeKey, tiffin, unique, url } from '../support/stack.ts';
 
 test("one service's login cannot connect to another's database", async () => {
   for (const database of ['tiffin_payment', 'tiffin_kitchen', 'postgres']) {
     await expect(connectAs('order', database)).rejects.toThrow(/permission denied for database/);
   }
   expect(await sql('order', 'select current_user')).toEqual([{ current_user: 'tiffin_order' }]);
-});
-
-test("one customer cannot read another's order, payment or profile", async () => {
-  const [shop, other] = await Promise.all([openShop(), openShop()]);
-  const { id } = await shop.approved();
-  const statusFor = async (caller, path) => (await caller.send('GET', path)).status;
-  expect(await statusFor(other.customer, `/api/orders/${id}`)).toBe(404);
-  expect(await statusFor(other.customer, `/api/payments/${id}`)).toBe(404);
-  expect(await statusFor(other.customer, `/api/consumers/${shop.customer.id}`)).toBe(403);
-  expect(await statusFor(other.store, `/api/tickets/${id}`)).toBe(404);
-  expect(await statusFor(as('rider', shop.customer.id), `/api/orders/${id}`)).toBe(403);
-  expect((await other.customer.get(`/api/orders?consumerId=${shop.customer.id}`)).items).toEqual([]);
 });
 
 test('a barred customer cannot lift the bar', async () => {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
-/** Chosen by the caller, and often an identity provider's subject, such as `auth0|63f1` or an e-mail address. */
 // Control characters are spelt out, since many tools that read the API document know no Unicode classes.
 // oxlint-disable-next-line no-control-regex
 const ID = /^[^\s/\\\x00-\x1f\x7f-\x9f]{1,128}$/u;
 
+/** Chosen by the caller, and often an identity provider's subject, such as `auth0|63f1` or an e-mail address. */
 export const id = z.string().regex(ID, 'expected 1 to 128 characters, with no space or slash');
 
 export const orderId = z.guid().toLowerCase();

@@ -1,0 +1,119 @@
+import { readSecrets } from '@tiffin/cli';
+import { SignJWT, decodeJwt, decodeProtectedHeader, importJWK } from 'jose';
+import pLimit from 'p-limit';
+import { call, exampleOf, readOperations, withIds } from '../support/api-document.ts';
+import { makeRealIds } from '../support/real-ids.ts';
+import { as, dataFolder, operator, unique } from '../support/stack.ts';
+
+const ROLES = ['customer', 'store', 'rider'];
+/** What a store shows to everyone. Whatever else has an ID belongs to its owner. */
+const SHOP_WINDOW = ['GET /api/stores/{id}', 'GET /api/stores/{id}/menu'];
+
+const operations = await readOperations();
+const guarded = operations.filter(({ roles }) => roles);
+let real;
+beforeAll(async () => (real = await makeRealIds()));
+
+/** A request that is valid and names real things, so that only the token can be at fault. */
+function send(operation, token, query = '') {
+  const body = operation.body && JSON.stringify(exampleOf(operation.body, real.fields));
+  return call(operation, withIds(operation.path, real.idsFor(operation.path)) + query, { token, body });
+}
+
+/** Makes each attempt, and describes those whose answer is not as expected. */
+async function surprises(attempts, isExpected) {
+  expect(attempts).not.toEqual([]);
+  const found = [];
+  await pLimit(8).map(attempts, async ({ operation, who, token, query }) => {
+    const answer = await send(operation, await token, query);
+    if (!isExpected(answer)) found.push(`${operation.name}${query ?? ''} as ${who}: ${answer.status} ${answer.text}`);
+  });
+  return found;
+}
+
+/** For each role that may make the call: someone new, and the other roles' owners' subjects under that role. */
+const strangers = (operation) =>
+  ROLES.filter((role) => operation.roles.includes(role)).flatMap((role) =>
+    [unique('stranger'), ...ROLES.filter((other) => other !== role).map((other) => real.owners[other].id)].map(
+      (id) => ({
+        operation,
+        who: `${role} ${id}`,
+        token: as(role, id).token,
+      }),
+    ),
+  );
+
+async function operatorTokenExpiring(time) {
+  const token = await operator.token;
+  const header = decodeProtectedHeader(token);
+  const key = await importJWK(readSecrets(dataFolder).signingKey, header.alg);
+  return new SignJWT(decodeJwt(token)).setProtectedHeader(header).setExpirationTime(time).sign(key);
+}
+
+test('only the webhook takes no token, and it needs a signature', async () => {
+  const open = operations.filter(({ roles }) => !roles);
+  expect(open.map(({ name }) => name)).toEqual(['POST /api/payments/webhook']);
+  expect((await send(open[0])).status).toBe(400);
+});
+
+test('every route refuses a call with no token', async () => {
+  const attempts = guarded.map((operation) => ({ operation, who: 'nobody' }));
+  expect(await surprises(attempts, ({ status }) => status === 401)).toEqual([]);
+});
+
+test("every route refuses an operator's expired token", async () => {
+  const current = await operatorTokenExpiring('1 minute');
+  expect((await call({ method: 'GET' }, '/api/orders', { token: current })).status).toBe(200);
+  const token = operatorTokenExpiring('1 minute ago');
+  const attempts = guarded.map((operation) => ({ operation, who: 'an operator', token }));
+  expect(await surprises(attempts, ({ status }) => status === 401)).toEqual([]);
+});
+
+test('every route refuses each role that it does not list, even for their own order', async () => {
+  const callers = { ...real.owners, visitor: as('visitor', real.owners.customer.id) };
+  const attempts = guarded.flatMap((operation) =>
+    Object.entries(callers)
+      .filter(([role]) => !operation.roles.includes(role))
+      .map(([who, { token }]) => ({ operation, who, token })),
+  );
+  expect(await surprises(attempts, ({ status }) => status === 403)).toEqual([]);
+});
+
+test('the IDs are real: their owners can read them', async () => {
+  const attempts = guarded
+    .filter(({ method, path }) => method === 'GET' && path.includes('{'))
+    .flatMap((operation) =>
+      ROLES.filter((who) => operation.roles.includes(who)).map((who) => ({
+        operation,
+        who,
+        token: real.owners[who].token,
+      })),
+    );
+  expect(await surprises(attempts, ({ status }) => status === 200)).toEqual([]);
+});
+
+test("every route refuses another owner's ID, and does not admit that their order exists", async () => {
+  const owned = guarded.filter(({ name, path }) => path.includes('{') && !SHOP_WINDOW.includes(name));
+  const isOfOrder = ({ path }) => Object.values(real.idsFor(path)).includes(real.named.orderId);
+  const [ofOrders, others] = [owned.filter(isOfOrder), owned.filter((operation) => !isOfOrder(operation))];
+  expect(await surprises(ofOrders.flatMap(strangers), ({ status }) => status === 404)).toEqual([]);
+  expect(await surprises(others.flatMap(strangers), ({ status }) => [403, 404].includes(status))).toEqual([]);
+});
+
+test("another owner's ID in a query shows none of their orders", async () => {
+  const attempts = guarded.flatMap((operation) =>
+    strangers(operation).flatMap((attempt) =>
+      operation.query
+        .filter(({ name }) => name in real.named)
+        .map(({ name }) => ({ ...attempt, query: `?${name}=${real.named[name]}` })),
+    ),
+  );
+  const showsNothing = ({ status, text }) =>
+    [200, 403, 404].includes(status) && !real.orderIds.some((id) => text.includes(id));
+  expect(await surprises(attempts, showsNothing)).toEqual([]);
+});
+
+test("a customer cannot name another's ID in a body", async () => {
+  const attempts = guarded.filter(({ body }) => body?.properties?.consumerId).flatMap(strangers);
+  expect(await surprises(attempts, ({ status }) => status === 403)).toEqual([]);
+});

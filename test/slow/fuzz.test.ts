@@ -1,0 +1,73 @@
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { describeWith } from '../support/programs.ts';
+import { startOwnStack } from './own-stack.ts';
+import { cleanUp, temporaryFolder } from './up-process.ts';
+
+const SEED = process.env.TIFFIN_TEST_SEED ?? '1';
+const CHECKS = 'not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance';
+
+let up, token, operations, real;
+beforeAll(async () => {
+  up = await startOwnStack({ TIFFIN_RATE_LIMIT: '0' });
+  token = await (await import('../support/stack.ts')).operator.token;
+  operations = await (await import('../support/api-document.ts')).readOperations();
+  real = await (await import('../support/real-ids.ts')).makeRealIds();
+});
+afterAll(cleanUp);
+
+async function schemathesis(args, config = '') {
+  const cwd = temporaryFolder();
+  writeFileSync(join(cwd, 'schemathesis.toml'), config);
+  const command = [
+    ['run', `${up.stack.url}/api/openapi.json`, '--header', `Authorization: Bearer ${token}`],
+    ['--checks', CHECKS, '--seed', SEED, '--generation-database', 'none', '--max-redirects', '0'],
+    ['--suppress-health-check', 'all', '--warnings', 'off', '--no-shrink', '--no-color'],
+    // It would wait for the end of a stream. The direct cases cover those.
+    operations.filter(({ isStream }) => isStream).flatMap(({ name }) => ['--exclude-name', name]),
+    args,
+  ].flat();
+  const { error, output } = await new Promise((resolve) =>
+    execFile('schemathesis', command, { cwd, maxBuffer: 2 ** 26 }, (failure, stdout, stderr) =>
+      resolve({ error: failure, output: stdout + stderr }),
+    ),
+  );
+  if (error) throw new Error(output);
+  expect(output).toMatch(/[1-9]\d{2,} generated/);
+}
+
+describeWith(['schemathesis'])('Schemathesis finds no 5xx and no answer outside the schema', () => {
+  test.concurrent('with real IDs', async () => {
+    // Erasing the real consumer would leave the other calls little to work on.
+    const chosen = operations.filter(({ method, path }) => path.includes('{') && method !== 'DELETE');
+    const config = chosen.map(({ name, path }) => {
+      const ids = Object.entries(real.idsFor(path)).map(([parameter, id]) => `"path.${parameter}" = "${id}"`);
+      return `[[operations]]\ninclude-name = "${name}"\nparameters = { ${ids.join(', ')} }\n`;
+    });
+    const names = chosen.flatMap(({ name }) => ['--include-name', name]);
+    await schemathesis(['--phases', 'fuzzing', '--max-examples', '15', ...names], config.join('\n'));
+  });
+
+  test.concurrent('with IDs of its own', () => schemathesis(['--phases', 'coverage,fuzzing', '--max-examples', '10']));
+});
+
+test('NUL bytes, huge numbers, far dates and deep nesting in any input cause no 5xx', async () => {
+  const { call } = await import('../support/api-document.ts');
+  const { awkwardRequests } = await import('./awkward-requests.ts');
+  // Schemathesis has changed the first store's menu and terms.
+  const fresh = await (await import('../support/real-ids.ts')).makeRealIds();
+  const failures = [];
+  // Reads first, and changes last, while the order that they name is still as it was made.
+  for (const method of ['GET', 'POST', 'PUT', 'DELETE']) {
+    for (const operation of operations.filter((candidate) => candidate.method === method)) {
+      await pLimit(8).map(awkwardRequests(operation, fresh), async ({ target, ...request }) => {
+        const { status } = await call(operation, target, { token, ...request });
+        if (status >= 500)
+          failures.push(`${status} ${method} ${target.slice(0, 200)} ${request.body?.slice(0, 200) ?? ''}`);
+      });
+    }
+  }
+  expect(failures).toEqual([]);
+});

@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { intentsOf } from './card-processor.ts';
+import { credit, ended } from './credits.ts';
+import { payable, runEnded, shopWithTerms } from './settlement.ts';
+import { operator } from './stack.ts';
+
+/** Makes one of everything that the API names by an ID: a delivered order, and all that goes with it. */
+export async function makeRealIds() {
+  const shop = await shopWithTerms();
+  const [order, open] = await Promise.all([payable(shop), shop.approved()]);
+  const [refund, run, given, [intent]] = await Promise.all([
+    shop.customer.post(`/api/orders/${order.id}/refunds`, { reason: 'Cold', amount: 100 }),
+    operator.post('/api/settlement/runs', {}).then(runEnded),
+    credit(shop, 100).then(ended),
+    intentsOf(order.id),
+  ]);
+  const owners = { customer: shop.customer, store: shop.store, rider: order.rider };
+  /** By the name of a parameter or field. */
+  const named = {
+    orderId: order.id,
+    storeId: shop.store.id,
+    consumerId: shop.customer.id,
+    riderId: order.rider.id,
+    refundId: refund.id,
+    itemId: 'rice',
+    code: shop.couponCode,
+  };
+  /** For `{id}`, by the segment before it. Only a fault makes the last two, and only operators reach them. */
+  const collections = {
+    orders: order.id,
+    stores: shop.store.id,
+    consumers: shop.customer.id,
+    riders: order.rider.id,
+    runs: run.id,
+    credits: given.id,
+    'stripe-intents': intent.id,
+    'unknown-transfers': 'tr_unknown',
+    'dead-letters': randomUUID(),
+  };
+
+  /** The path's parameters. Throws for one that it cannot fill. */
+  function idsFor(path) {
+    const ids = [...path.matchAll(/\{(\w+)\}/g)].map(({ 1: name, index }) => {
+      const collection = path.startsWith('/api/dead-letters/')
+        ? 'dead-letters'
+        : path.slice(0, index).split('/').at(-2);
+      const id = name === 'id' ? collections[collection] : named[name];
+      if (!id) throw new Error(`No real ID for {${name}} of ${path}. Add one to test/support/real-ids.ts.`);
+      return [name, id];
+    });
+    return Object.fromEntries(ids);
+  }
+
+  const fields = { ...named, paymentMethod: 'pm_card_visa', payoutAccount: shop.account };
+  return { shop, owners, named, fields, idsFor, orderIds: [order.id, open.id] };
+}
