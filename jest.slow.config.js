@@ -7,4 +7,5 @@ const cache = process.env.TIFFIN_CACHE || join(process.env.XDG_CACHE_HOME || joi
 process.env.PATH = [join(cache, 'tools/bin'), process.env.PATH].join(delimiter);
 Object.assign(process.env, { TILT_DISABLE_ANALYTICS: '1', DO_NOT_TRACK: '1' });
 
-export default { ...typescript, testTimeout: 600_000, maxWorkers: 1, testMatch: ['<rootDir>/test/slow/**/*.test.ts'] };
+// Each suite has servers of its own.
+export default { ...typescript, testTimeout: 600_000, maxWorkers: 2, testMatch: ['<rootDir>/test/slow/**/*.test.ts'] };
