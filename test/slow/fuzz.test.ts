@@ -43,7 +43,7 @@ describeWith(['schemathesis'])('Schemathesis finds no 5xx and no answer outside 
     // Erasing the real consumer would leave the other calls little to work on.
     const chosen = operations.filter(({ method, path }) => path.includes('{') && method !== 'DELETE');
     const config = chosen.map(({ name, path }) => {
-      const ids = Object.entries(real.idsFor(path)).map(([parameter, id]) => `"path.${parameter}" = "${id}"`);
+      const ids = Object.entries(real.idsFor(path)).map(([parameter, id]) => `"path.${parameter}" = "${String(id)}"`);
       return `[[operations]]\ninclude-name = "${name}"\nparameters = { ${ids.join(', ')} }\n`;
     });
     const names = chosen.flatMap(({ name }) => ['--include-name', name]);

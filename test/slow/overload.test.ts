@@ -67,7 +67,8 @@ describe.each(['orchestration', 'choreography'])('checkout, by %s', (TIFFIN_ORDE
 
   test('closes while work waits for the database, and a cancel waits its turn', async () => {
     const { id } = await shop.approved();
-    const [before, sent] = [await shed('database'), []];
+    const before = await shed('database');
+    const sent = [];
     const blocker = await stack.connectAs('order');
     try {
       await blocker.query('begin; lock table kit.outbox');
