@@ -1,0 +1,75 @@
+import { kafkaAdmin } from '@tiffin/kit';
+import { pruneOutbox } from '../../../packages/kit/src/kafka/prune-outbox.ts';
+import { createPool } from '../../../packages/kit/src/database/connection.ts';
+import { Database } from '../../../packages/kit/src/database/database.ts';
+import { eventually } from '../../support/eventually.ts';
+
+const kafkaOf = (stack) => ({ TIFFIN_KAFKA_BROKERS: stack.part('kafka').url });
+
+export async function withKafka(stack, action) {
+  const admin = await kafkaAdmin(kafkaOf(stack));
+  return action(admin).finally(() => admin.disconnect());
+}
+
+const written = (stack, topic) =>
+  withKafka(stack, async (admin) => (await admin.fetchTopicOffsets(topic)).reduce((sum, { high }) => sum + +high, 0));
+
+/** Runs `action` while every replica of a service is frozen and out of its group. */
+export async function whileAway(stack, service, action) {
+  const signal = (name) => stack.replicasOf(service).forEach(({ pid }) => process.kill(pid, name));
+  signal('SIGSTOP');
+  try {
+    await withKafka(stack, (admin) =>
+      eventually(async () => expect((await admin.describeGroups([`tiffin.${service}`])).groups[0].members).toEqual([])),
+    );
+    return await action();
+  } finally {
+    signal('SIGCONT');
+  }
+}
+
+/** Places orders, and gives them once their first commands are in Kafka. */
+export async function placeIntoKafka(stack) {
+  const before = await written(stack, 'tiffin.consumer.commands');
+  const orders = await stack.placeSome();
+  await eventually(async () => expect(await written(stack, 'tiffin.consumer.commands')).toBe(before + orders.length));
+  return orders;
+}
+
+/** Deletes the first command of some orders, as retention would, before it is read. Later orders' commands stay. */
+export const dropUnreadRecords = (stack) =>
+  whileAway(stack, 'consumer', async () => {
+    const topic = 'tiffin.consumer.commands';
+    const orders = await placeIntoKafka(stack);
+    await withKafka(stack, async (admin) =>
+      admin.deleteTopicRecords({ topic, partitions: await admin.fetchTopicOffsets(topic) }),
+    );
+    return [...orders, ...(await placeIntoKafka(stack))];
+  });
+
+/** Prunes the order service's outbox with no retention, while a reader is behind and then while it catches up. */
+export async function expectPruningToWaitForReaders(stack, reached) {
+  const db = new Database(createPool({ connectionString: stack.adminUrl('tiffin_order') }, 2), () => service);
+  const service = { db, name: 'order', env: { ...kafkaOf(stack), TIFFIN_OUTBOX_RETENTION: '1ms' } };
+  const job = pruneOutbox(reached);
+  const commandsOf = (orders) =>
+    db.all`select from kit.outbox where topic = 'tiffin.consumer.commands' and key = any(${orders.map(({ id }) => id)})`;
+  try {
+    const orders = await whileAway(stack, 'consumer', async () => {
+      const placed = await placeIntoKafka(stack);
+      // The pass is ended at its first wait after Kafka is known to have the rows, which is a wait for the reader.
+      const waited = new AbortController();
+      const impatient = pruneOutbox((...args) => reached(...args).finally(() => waited.abort()));
+      await expect(impatient.run(service, waited.signal)).rejects.toThrow('aborted');
+      expect(await commandsOf(placed)).toHaveLength(placed.length);
+      return placed;
+    });
+    await job.run({ ...service, env: kafkaOf(stack) }, new AbortController().signal);
+    expect(await commandsOf(orders)).toHaveLength(orders.length);
+    await job.run(service, new AbortController().signal);
+    expect(await commandsOf(orders)).toEqual([]);
+    await stack.expectRecovered(orders);
+  } finally {
+    await db.close();
+  }
+}

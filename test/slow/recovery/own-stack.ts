@@ -1,0 +1,57 @@
+import { readSecrets } from '@tiffin/cli';
+import pg from 'pg';
+import { eventually } from '../../support/eventually.ts';
+import { TIFFIN, temporaryFolder, UpProcess } from '../up-process.ts';
+
+// No order may time out while a test keeps it waiting.
+const SETTINGS = { TIFFIN_STEP_TIMEOUT: '10m', TIFFIN_MONITOR_INTERVAL: '500ms' };
+
+/** Starts a stack that a suite may wreck, with the tools of test/support pointed at it. */
+export async function ownStack(...flags) {
+  const data = temporaryFolder();
+  const start = (more) => new UpProcess([...TIFFIN, 'up', '--no-demo', ...more], data, { env: SETTINGS }).ready();
+  let up = await start(flags);
+  process.env.TIFFIN_TEST_EMBEDDED = data;
+  const support = { ...(await import('../../support/stack.ts')), ...(await import('../../support/shop.ts')) };
+  const shop = await support.openShop({ stock: 10_000 });
+
+  const adminUrl = (database) =>
+    `${up.part('postgres').url.replace('//', `//postgres:${readSecrets(data).postgresPassword}@`)}/${database}`;
+
+  async function audit(...args) {
+    const { stdout, stderr } = await support.tiffin('audit', '--json', ...args);
+    if (!stdout) throw new Error(stderr);
+    return JSON.parse(stdout).findings;
+  }
+
+  return {
+    ...support,
+    data,
+    shop,
+    audit,
+    adminUrl,
+    replicasOf: (service) => up.stack.parts.filter(({ name }) => name === service),
+    placeSome: (count = 8) => Promise.all(Array.from({ length: count }, () => shop.place())),
+    async restart(more, whileDown = () => {}) {
+      await up.signalGroup('SIGINT');
+      whileDown();
+      up = await start(more);
+    },
+    async asAdmin(text, database = 'postgres') {
+      const client = new pg.Client(adminUrl(database));
+      await client.on('error', () => {}).connect();
+      return client
+        .query(text)
+        .then(({ rows }) => rows)
+        .finally(() => client.end());
+    },
+    async expectRecovered(orders) {
+      for (const { id } of orders) await support.reads(`/api/orders/${id}`, { state: 'APPROVED' });
+      expect(await audit()).toEqual([]);
+      await eventually(async () => expect((await support.tiffin('status')).stdout).toContain('Healthy.'));
+    },
+    async resend() {
+      expect(await support.tiffin('resend')).toMatchObject({ code: 0, stderr: '' });
+    },
+  };
+}
