@@ -44,6 +44,8 @@ export function makeReport(run: Run, accepted: Accepted, observed: Observed): Dr
     findings.push({ kind: 'few_approved', subject: 'orders', detail: `${approved} of ${valid} valid were approved.` });
   for (const { kind } of run.strikes.filter(({ recoveryMs }) => recoveryMs === null))
     findings.push({ kind: 'no_recovery', subject: kind, detail: 'New orders were not approved afterwards.' });
+  for (const { kind } of run.strikes.filter(({ repeatsApplied }) => repeatsApplied))
+    findings.push({ kind: 'doubled', subject: kind, detail: 'Messages came again, and no inbox dropped them.' });
   return {
     orders: accepted.orders.length,
     faults: run.strikes.length,

@@ -47,8 +47,9 @@ async function drill(stack: DrillStack, stage: Stage, plan: DrillPlan, hooks: Dr
   const { callers, accepted } = stage;
   const { signal } = callers;
   const pause = (ms: number): Promise<void> => delay(ms, undefined, { signal });
-  const probing = { callers: new Callers(stack, signal), accepted, patienceMs };
-  const [duplicates, strikes]: [DuplicateCount, Strike[]] = [new DuplicateCount(), []];
+  const duplicates = new DuplicateCount();
+  const probing = { callers: new Callers(stack, signal), accepted, duplicates, patienceMs };
+  const strikes: Strike[] = [];
 
   await openMarket(callers, orders);
   await probe(probing, new Dice(seed, 'warm-up'));
@@ -64,7 +65,6 @@ async function drill(stack: DrillStack, stage: Stage, plan: DrillPlan, hooks: Dr
     strikes.push(struck);
     const outcome = `${struck.inFlight} in flight, recovery ${seconds(struck.recoveryMs)}`;
     say(`Fault ${index + 1} of ${faults.length}, ${kind} (${struck.target}): ${outcome}`);
-    await duplicates.read(stack);
   }
   await load.startUpTo(orders);
 

@@ -4,6 +4,7 @@ import { waitForHttp } from '../wait-until.ts';
 import type { Callers } from './callers.ts';
 import { checkOut, plainBasket } from './checkout.ts';
 import type { DrillStack } from './drill-stack.ts';
+import type { DuplicateCount } from './duplicate-count.ts';
 import { FAULTS, type FaultKind } from './faults/deal.ts';
 import type { Scene } from './faults/fault.ts';
 import { isDecided } from './lifecycle.ts';
@@ -12,6 +13,8 @@ import type { Accepted, SeenOrder } from './record.ts';
 /** One order could pass by the replica that was hit, so several are tried. */
 const PROBES = 5;
 const ENOUGH_IN_FLIGHT = 5;
+/** Fewer could all be of types that their reader ignores. */
+const ENOUGH_REPEATS = 20;
 
 export interface Strike {
   kind: FaultKind;
@@ -21,12 +24,15 @@ export interface Strike {
   lastedMs: number;
   /** From the part's return until new orders were approved. Null if they were not. */
   recoveryMs: number | null;
+  /** Whether it delivered messages again, and no inbox dropped any. */
+  repeatsApplied: boolean;
 }
 
 export interface Probing {
   /** With connections of their own, so that a probe does not queue behind the load. */
   readonly callers: Callers;
   readonly accepted: Accepted;
+  readonly duplicates: DuplicateCount;
   readonly patienceMs: number;
 }
 
@@ -58,14 +64,31 @@ async function servicesReady(stack: DrillStack, target: string, signal: AbortSig
   for (const { name, url } of stack.parts(target)) await waitForHttp(name, `${url}/readyz`, { signal });
 }
 
+/** Most handlers would survive a repeat by their own rules, so outcomes alone cannot show that the inboxes work. */
+async function dropsRepeats(
+  { stack, pause }: Scene,
+  { duplicates, patienceMs }: Probing,
+  before: number,
+): Promise<boolean> {
+  const deadline = performance.now() + patienceMs;
+  while (duplicates.total === before && performance.now() < deadline) {
+    await pause(500);
+    await duplicates.read(stack);
+  }
+  return duplicates.total > before;
+}
+
 /** Deals one fault, and resolves when the stack has recovered from it. */
 export async function strike(kind: FaultKind, scene: Scene, probing: Probing): Promise<Strike> {
+  const droppedBefore = probing.duplicates.total;
   const inFlight = await ordersInFlight(scene);
   const struckAt = performance.now();
-  const target = await FAULTS[kind](scene);
+  const { target, repeated = 0 } = await FAULTS[kind](scene);
   const returnedAt = performance.now();
   const recovered = await probe(probing, scene.dice);
   const recoveryMs = recovered ? Math.round(performance.now() - returnedAt) : null;
   await servicesReady(scene.stack, target, scene.signal);
-  return { kind, target, inFlight, lastedMs: Math.round(returnedAt - struckAt), recoveryMs };
+  await probing.duplicates.read(scene.stack);
+  const repeatsApplied = repeated >= ENOUGH_REPEATS && !(await dropsRepeats(scene, probing, droppedBefore));
+  return { kind, target, inFlight, lastedMs: Math.round(returnedAt - struckAt), recoveryMs, repeatsApplied };
 }

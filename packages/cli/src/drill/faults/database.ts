@@ -7,7 +7,7 @@ export const cutConnections: Fault = ({ stack, pause }) =>
       await pause(pauseMs);
       await client.query(`select pg_terminate_backend(pid) from pg_stat_activity where usename like 'tiffin%'`);
     }
-    return 'postgres';
+    return { target: 'postgres' };
   });
 
 const KEEP_DELIVERED = `
@@ -24,14 +24,16 @@ const SEND_AGAIN = `
 
 /** The embedded stack's rewind: what the relays deliver for a while goes back into the outboxes. */
 export const redeliver: Fault = async ({ stack, pause }) => {
-  await Promise.all(
+  const counts = await Promise.all(
     stack.services.map((service) =>
       stack.inDatabase(service, async (client) => {
         await client.query(KEEP_DELIVERED);
         await pause(3000);
+        const { rowCount } = await client.query('select from kit.drill_delivered');
         await client.query(SEND_AGAIN);
+        return rowCount ?? 0;
       }),
     ),
   );
-  return 'outboxes';
+  return { target: 'outboxes', repeated: counts.reduce((sum, count) => sum + count, 0) };
 };

@@ -9,5 +9,11 @@ export interface Scene {
   readonly pause: (ms: number) => Promise<void>;
 }
 
-/** Breaks something. Resolves, with its name, as soon as it is back: restarted, thawed or left alone again. */
-export type Fault = (scene: Scene) => Promise<string>;
+export interface Hit {
+  readonly target: string;
+  /** How many messages it knows will be delivered again. */
+  readonly repeated?: number;
+}
+
+/** Breaks something. Resolves as soon as it is back: restarted, thawed or left alone again. */
+export type Fault = (scene: Scene) => Promise<Hit>;

@@ -17,5 +17,5 @@ export const upsetSandbox =
     await setFaults(scene, faults);
     await scene.pause(ms);
     await setFaults(scene, {});
-    return 'sandbox';
+    return { target: 'sandbox' };
   };

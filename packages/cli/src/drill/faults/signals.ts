@@ -47,7 +47,7 @@ export const kill =
     for (const each of stopWithChildren(pid)) signalProcess(each, 'SIGKILL');
     const isReplaced = (): boolean => scene.stack.parts(name).every((now) => now.pid !== pid);
     await waitUntil(`${name} to be restarted`, isReplaced, { signal: scene.signal, intervalMs: 25 });
-    return name;
+    return { target: name };
   };
 
 export const freeze =
@@ -60,5 +60,5 @@ export const freeze =
     } finally {
       for (const each of frozen) signalProcess(each, 'SIGCONT');
     }
-    return name;
+    return { target: name };
   };
