@@ -23,6 +23,8 @@ export class Repairer {
   /** A repair that failed halfway. Its connectors were stopped by this monitor, not by a person. */
   private unfinished?: { connectors: string[]; mark: boolean };
   private nextResendAt = 0;
+  /** Without its marks a resend closes no gap and only delays live orders, so it is not repeated. */
+  private mayMark = true;
 
   constructor(services: Component[], { connectUrl, database }: CdcServers, host: Host) {
     this.services = services;
@@ -38,7 +40,9 @@ export class Repairer {
       .filter(([, { connector }]) => connector === 'running' || connector === 'failed' || connector === 'unassigned')
       .filter(([, { connector, slot }]) => slot && (connector === 'failed' || ['lost', 'missing'].includes(slot.state)))
       .map(([service]) => databaseName(service));
-    const missed = performance.now() >= this.nextResendAt && rows.some(([, { group }]) => group?.members && group.gaps);
+    if (rows.every(([, { group }]) => group && !group.gaps)) this.mayMark = true;
+    const hasGaps = rows.some(([, { group }]) => group?.members && group.gaps);
+    const missed = hasGaps && this.mayMark && performance.now() >= this.nextResendAt;
     if (suspects.length === 0 && !missed && !this.unfinished) return;
 
     await withClient({ ...this.database, query_timeout: 15_000 }, async (client) => {
@@ -54,9 +58,10 @@ export class Repairer {
       await startAfresh({ connect: this.connect, dropSlot, signal }, connectors, async () => {
         if (!mark) return;
         // The connectors must run again even if this login may not write.
-        await markResend(this.services, this.host.env).catch((error: unknown) =>
-          this.host.log.warn({ cause: errorMessage(error) }, 'the resend could not be marked; run tiffin resend'),
-        );
+        await markResend(this.services, this.host.env).catch((error: unknown) => {
+          this.mayMark = false;
+          this.host.log.error({ cause: errorMessage(error) }, 'the resend could not be marked; run tiffin resend');
+        });
       });
       if (mark) this.nextResendAt = performance.now() + BETWEEN_RESENDS_MS;
       this.unfinished = undefined;

@@ -61,7 +61,7 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
     // kafkajs has no event for this.
     if (message.startsWith('Offset out of range, resetting')) {
       countReset(service, {});
-      gaps.forget({ topic: String(topic), partition: Number(partition) });
+      gaps.outOfRange(String(topic), Number(partition));
     }
     service.log.warn({ cause: error, topic }, `kafka: ${message}`);
   });
@@ -86,7 +86,7 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
       // All the partitions of one fetch then reach the inbox together, and share a transaction.
       partitionsConsumedConcurrently: 128,
       async eachBatch(payload) {
-        if (!(await store(inbox, await gaps.readable(payload.batch), payload))) return;
+        if (!(await gaps.read(payload.batch, (messages) => store(inbox, messages, payload)))) return;
         payload.resolveOffset(payload.batch.lastOffset());
         flush = () => payload.commitOffsetsIfNecessary(gaps.storable(payload.uncommittedOffsets()));
       },

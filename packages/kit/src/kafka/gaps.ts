@@ -18,6 +18,7 @@ export class Gaps {
   readonly #onGap: (topic: string, partition: number) => void;
   /** Whether each partition that has been read from waits for a mark. */
   readonly #waiting = new Map<string, boolean>();
+  readonly #outOfRange = new Set<string>();
   #withOffset?: Promise<Set<string>>;
 
   constructor(env: Env, groupId: string, onGap: (topic: string, partition: number) => void) {
@@ -26,25 +27,38 @@ export class Gaps {
     this.#onGap = onGap;
   }
 
-  /** For when the consumer goes back to the stored offsets: of one partition, or of all. */
-  forget(only?: { topic: string; partition: number }): void {
-    if (only) this.#waiting.delete(`${only.topic} ${only.partition}`);
-    else this.#waiting.clear();
+  /** For when the consumer goes back to the stored offsets. */
+  forget(): void {
+    this.#waiting.clear();
+    this.#outOfRange.clear();
     this.#withOffset = undefined;
   }
 
-  /** The messages of a batch that may be applied. */
-  async readable({ topic, partition, messages }: Batch): Promise<KafkaMessage[]> {
+  /** The broker may show the partition's old offset a little longer, so it is not asked. */
+  outOfRange(topic: string, partition: number): void {
+    this.#waiting.delete(`${topic} ${partition}`);
+    this.#outOfRange.add(`${topic} ${partition}`);
+  }
+
+  /** Gives `store` the messages of a batch that may be applied, and answers as it does. */
+  async read(
+    { topic, partition, messages }: Batch,
+    store: (messages: KafkaMessage[]) => Promise<boolean>,
+  ): Promise<boolean> {
     const name = `${topic} ${partition}`;
     if (!this.#waiting.has(name)) {
-      const gap = messages[0]?.offset !== '0' && !(await (this.#withOffset ??= this.#readOffsets())).has(name);
+      const reset = this.#outOfRange.delete(name);
+      const gap =
+        messages[0]?.offset !== '0' && (reset || !(await (this.#withOffset ??= this.#readOffsets())).has(name));
       this.#waiting.set(name, gap);
       if (gap) this.#onGap(topic, partition);
     }
     const from = this.#waiting.get(name) ? messages.findIndex(isMark) : 0;
-    if (from < 0) return [];
-    this.#waiting.set(name, false);
-    return messages.slice(from).filter((message) => !isMark(message));
+    if (from < 0) return true;
+    // A batch that is not stored comes again, with what lies before its mark.
+    const stored = await store(messages.slice(from).filter((message) => !isMark(message)));
+    if (stored && this.#waiting.has(name)) this.#waiting.set(name, false);
+    return stored;
   }
 
   storable({ topics }: OffsetsByTopicPartition): OffsetsByTopicPartition {

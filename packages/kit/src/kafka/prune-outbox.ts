@@ -44,13 +44,42 @@ export const markedRelayed: ReachedKafka = ({ db }, last, stopping) =>
     async () => !(await db.first`select from kit.outbox where not relayed and position <= ${last} limit 1`),
   );
 
-async function readToEnd(admin: Admin, topic: string, groupId: string, stopping: AbortSignal): Promise<boolean> {
+type Ends = Awaited<ReturnType<Admin['fetchTopicOffsets']>>;
+
+async function hasReached(
+  admin: Admin,
+  topic: string,
+  groupId: string,
+  ends: Ends,
+  end: 'low' | 'high',
+): Promise<boolean> {
+  const [stored] = await admin.fetchOffsets({ groupId, topics: [topic] });
+  const read = new Map(stored?.partitions.map(({ partition, offset }) => [partition, Math.max(0, Number(offset))]));
+  return ends.every((it) => (read.get(it.partition) ?? 0) >= Number(it[end]));
+}
+
+interface Readers {
+  readonly topic: string;
+  readonly groups: string[];
+}
+
+/** A reader that has missed records is waiting for a resend, and would then pass the end before its rows have come. */
+async function nobodyHasAGap(admin: Admin, { topic, groups }: Readers): Promise<boolean> {
   const ends = await admin.fetchTopicOffsets(topic);
-  return eventually(stopping, async () => {
-    const [stored] = await admin.fetchOffsets({ groupId, topics: [topic] });
-    const read = new Map(stored?.partitions.map(({ partition, offset }) => [partition, Math.max(0, Number(offset))]));
-    return ends.every(({ partition, high }) => (read.get(partition) ?? 0) >= Number(high));
+  return (await Promise.all(groups.map((group) => hasReached(admin, topic, group, ends, 'low')))).every(Boolean);
+}
+
+async function allReadToEnd(admin: Admin, readers: Readers, stopping: AbortSignal): Promise<boolean> {
+  const { topic, groups } = readers;
+  const ends = await admin.fetchTopicOffsets(topic);
+  let whole = true;
+  const ended = await eventually(stopping, async () => {
+    whole = await nobodyHasAGap(admin, readers);
+    return (
+      !whole || (await Promise.all(groups.map((group) => hasReached(admin, topic, group, ends, 'high')))).every(Boolean)
+    );
   });
+  return ended && whole;
 }
 
 /**
@@ -66,16 +95,19 @@ export const pruneOutbox = (reachedKafka: ReachedKafka): Job => ({
     const { last } = await db.one<{ last: number | null }>`
       select coalesce((select position - 1 from kit.outbox where created_at >= ${before} order by position limit 1),
                       (select max(position) from kit.outbox)) as last`;
-    const topics = await db.all<{ topic: string; groups: string[] }>`
+    const topics = await db.all<Readers>`
       select topic, array(select consumer_group from kit.readers where topic = old.topic) as groups
       from (select distinct topic from kit.outbox where position <= ${last}) as old`;
-    if (last === null || topics.length === 0 || !(await reachedKafka(service, last, stopping))) return;
+    if (last === null || topics.length === 0) return;
 
     const admin = await kafkaAdmin(service.env);
     try {
-      for (const { topic, groups } of topics) {
-        const past = await Promise.all(groups.map((group) => readToEnd(admin, topic, group, stopping)));
-        for (let more = past.every(Boolean); more && !stopping.aborted;) {
+      const whole: Readers[] = [];
+      for (const readers of topics) if (await nobodyHasAGap(admin, readers)) whole.push(readers);
+      if (!(await reachedKafka(service, last, stopping))) return;
+      for (const readers of whole) {
+        const { topic } = readers;
+        for (let more = await allReadToEnd(admin, readers, stopping); more && !stopping.aborted;) {
           const deleted = await db.run`
             delete from kit.outbox where position = any(array(
               select position from kit.outbox where position <= ${last} and topic = ${topic}
