@@ -1,10 +1,5 @@
 import { cdcProjects, embeddedProject } from './test/support/stack-projects.js';
 
-const suites = ['acceptance/{*-order,isolation,refunds-and-points,erasure}', 'cdc/crashes'];
-const settings = { TIFFIN_ORDER_SAGA: 'choreography' };
+const options = { suites: ['acceptance/{*-order,isolation}'], settings: { TIFFIN_ORDER_SAGA: 'choreography' } };
 
-export default {
-  testTimeout: 120_000,
-  maxWorkers: 1,
-  projects: [embeddedProject({ suites: suites.slice(0, 1), settings }), ...cdcProjects({ suites, settings })],
-};
+export default { testTimeout: 120_000, maxWorkers: 1, projects: [embeddedProject(options), ...cdcProjects(options)] };

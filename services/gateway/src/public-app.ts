@@ -14,13 +14,15 @@ export function publicApp(directory: Directory, urls: ReadonlyMap<string, readon
   const pages = express().disable('x-powered-by');
   pages.use((_, response, next) => {
     response.setHeader('content-security-policy', PAGE_POLICY);
+    // Noted on arrival, since the path's owner may be heard from before the request is answered.
+    response.locals.unheard = directory.unheard[0];
     next();
   });
   pages.get('/healthz', (_, response) => void response.json({ status: 'ok' }));
   pages.use(docsPages(directory));
   pages.use(webApp(env));
   pages.use((request, response) => {
-    const [unheard] = request.path.startsWith('/api/') ? directory.unheard : [];
+    const unheard = request.path.startsWith('/api/') && (response.locals.unheard as string | undefined);
     (unheard ? unavailable(`The ${unheard} service`) : notFound(`${request.method} at this path`)).send(response);
   });
 

@@ -32,6 +32,11 @@ async function reasonsNotReady({ phase, running }: ProcessState, requestsOnly: b
 /** What a process serves on its internal port: its components' routes, /healthz, /readyz and /metrics. */
 export function internalApp(state: ProcessState, routes: express.Router, log: Logger): Express {
   const app = express().disable('x-powered-by').disable('etag');
+  // Noted on arrival, since the start can end after a request has missed the routes and before it is answered.
+  app.use((_, response, next) => {
+    response.locals.early = state.phase === 'starting';
+    next();
+  });
   app.use(routes);
   app.get('/healthz', (_, response) => void response.json({ status: 'ok' }));
   app.get('/readyz', async (request, response) => {
@@ -44,8 +49,7 @@ export function internalApp(state: ProcessState, routes: express.Router, log: Lo
     response.type(register.contentType).end(await register.metrics());
   });
   app.use((request, response) => {
-    const problem =
-      state.phase === 'starting' ? unavailable('The service') : notFound(`${request.method} at this path`);
+    const problem = response.locals.early ? unavailable('The service') : notFound(`${request.method} at this path`);
     problem.send(response);
   });
   const onError: ErrorRequestHandler = (error, _request, response, _next) => problemFor(error, log).send(response);
