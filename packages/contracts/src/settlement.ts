@@ -11,7 +11,6 @@ export type HoldReason = z.infer<typeof holdReason>;
 
 /** PENDING lasts until the transfer's outcome is known. PAID can still turn to REVERSED, in whole or in part. */
 export const payoutState = z.enum(['PENDING', 'PAID', 'FAILED', 'REVERSED']);
-export type PayoutState = z.infer<typeof payoutState>;
 
 export const settlementEvents = events('settlement', {
   /** Published whenever one of these values changes. An order with no event yet is OPEN. `version` grows with each. */

@@ -41,6 +41,7 @@ export { canPrepare, type Decision } from './two-phase/prepared-transactions.ts'
 
 // Work in the background
 export type { Job } from './background/job.ts';
+export { within } from './within.ts';
 export { startLoop } from './background/loop.ts';
 export { outsideCall, type CallAttempt, type OutsideCall } from './background/outside-call.ts';
 export { timer, type Timer } from './background/timers.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, apiPath, useApi } from '../api.ts';
 import type { Store } from '../catalog.ts';
-import { ActionButton, Amount, Badge, dateTime, Lines, NextStep, shortId } from '../ui/index.ts';
+import { ActionButton, Badge, Bill, dateTime, NextStep, shortId } from '../ui/index.ts';
 import { canCancel, explain, STAGES, type Order } from './order.ts';
 import { Refunds } from './refunds.tsx';
 
@@ -51,12 +51,7 @@ export function OrderCard({ order }: { order: Order }): ReactNode {
           {step}
         </NextStep>
       )}
-      <Lines lines={order.lines}>
-        <Amount of={order.deliveryFee}>Delivery</Amount>
-        {order.discount > 0 && <Amount of={-order.discount}>Coupon</Amount>}
-        {order.points > 0 && <Amount of={-order.points}>Points</Amount>}
-        <Amount of={order.total}>Total</Amount>
-      </Lines>
+      <Bill order={order} />
       {order.address && <small>To {order.address}</small>}
       {order.note && <small>Note: {order.note}</small>}
       {canCancel(order) && (

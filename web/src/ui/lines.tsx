@@ -23,3 +23,16 @@ export function Lines({ lines, children }: { lines: Line[]; children?: ReactNode
     </ul>
   );
 }
+
+type Priced = { lines: Line[] } & Record<'deliveryFee' | 'discount' | 'points' | 'total', number>;
+
+export function Bill({ order }: { order: Priced }): ReactNode {
+  return (
+    <Lines lines={order.lines}>
+      <Amount of={order.deliveryFee}>Delivery</Amount>
+      {order.discount > 0 && <Amount of={-order.discount}>Coupon</Amount>}
+      {order.points > 0 && <Amount of={-order.points}>Points</Amount>}
+      <Amount of={order.total}>Total</Amount>
+    </Lines>
+  );
+}

@@ -1,6 +1,5 @@
-import type { Logger } from '@tiffin/kit';
+import { type Logger, within } from '@tiffin/kit';
 import { errorMessage } from '../error-details.ts';
-import { within } from './within.ts';
 
 export const SOURCE_TIMEOUT_MS = 3000;
 

@@ -1,6 +1,6 @@
+import { within } from '@tiffin/kit';
 import { type ApiClient, ApiProblem, type StackAccess } from '../client.ts';
 import { serviceNames } from '../components.ts';
-import { within } from '../monitor/within.ts';
 import { GATEWAY } from '../stack/layout.ts';
 import type { Report, ServiceStatus } from './report.ts';
 

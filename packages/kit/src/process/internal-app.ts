@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import express, { type ErrorRequestHandler, type Express } from 'express';
 import { register } from 'prom-client';
 import { notFound, unavailable } from '../http/problem.ts';
 import { problemFor } from '../http/serve-route.ts';
 import { errorText, type Logger } from '../log.ts';
+import { within } from '../within.ts';
 import type { Running } from './component.ts';
 
 export interface ProcessState {
@@ -12,16 +12,12 @@ export interface ProcessState {
 }
 
 /** A frozen database must not make a probe or a scrape hang. */
-const inTime = (work: Promise<void> | undefined): Promise<void> =>
-  Promise.race([
-    work,
-    sleep(2000, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer in 2 s'))),
-  ]);
+const PATIENCE_MS = 2000;
 
 async function reasonsNotReady({ phase, running }: ProcessState, requestsOnly: boolean): Promise<string[]> {
   if (phase !== 'running') return [phase];
   const checks = [...running].map(([name, component]) =>
-    inTime(component.checkReady()).then(
+    within(PATIENCE_MS, component.checkReady()).then(
       () => (requestsOnly || (component.isReceiving?.() ?? true) ? [] : [`${name}: not receiving messages`]),
       (error: unknown) => [`${name}: ${errorText(error)}`],
     ),
@@ -45,7 +41,9 @@ export function internalApp(state: ProcessState, routes: express.Router, log: Lo
     else response.status(503).json({ status: 'not ready', reasons });
   });
   app.get('/metrics', async (_, response) => {
-    await Promise.allSettled([...state.running.values()].map((component) => inTime(component.refreshMetrics?.())));
+    await Promise.allSettled(
+      [...state.running.values()].map((component) => within(PATIENCE_MS, component.refreshMetrics?.())),
+    );
     response.type(register.contentType).end(await register.metrics());
   });
   app.use((request, response) => {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Amount, Badge, Lines, money, words } from '../../ui/index.ts';
+import { Badge, Bill, money, words } from '../../ui/index.ts';
 import { OnItsWay } from '../changes/freshness.tsx';
 import { Facts } from '../facts.tsx';
 import type { Order } from './order-detail.ts';
@@ -10,12 +10,7 @@ const reasonIn = ({ reason }: Order): string | null => (reason && /^[a-z_]+$/.te
 export function Receipt({ order }: { order: Order }): ReactNode {
   return (
     <>
-      <Lines lines={order.lines}>
-        <Amount of={order.deliveryFee}>Delivery</Amount>
-        {order.discount > 0 && <Amount of={-order.discount}>Coupon</Amount>}
-        {order.points > 0 && <Amount of={-order.points}>Points</Amount>}
-        <Amount of={order.total}>Total</Amount>
-      </Lines>
+      <Bill order={order} />
       <Facts of={{ Customer: order.consumerId, Address: order.address, Note: order.note, Reason: reasonIn(order) }} />
       {order.refunds.map(({ id, amount, state, fault, reason }) => (
         <p key={id} className="words">
