@@ -8,6 +8,8 @@ const NOTHING = { held: 0, charged: 0 };
 
 async function expectCanceled(shop, id, { payment, ticket, available, reason }) {
   await reads(`/api/orders/${id}`, { state: 'CANCELED', stage: 'canceled', reason });
+  // An aborted create may end the order before its other undos are answered.
+  await sagasEnded(id);
   expect((await operator.get(`/api/payments/${id}`)).state).toBe(payment);
   expect((await operator.get(`/api/tickets/${id}`)).state).toBe(ticket);
   expect(await shop.left()).toEqual({ available, reserved: 0, usesLeft: 3 });
