@@ -1,6 +1,7 @@
 // Times the held-settlements page over 1,000,000 orders and 5,000 stores, and closes a store that has 50,000 of them.
 // Usage: node bench/backoffice.js
-import { percentile, until, withStack } from './stack.js';
+import { percentile } from './load.js';
+import { until, withStack } from './stack.js';
 
 const HELD = '/backoffice/orders?settlement=HOLD&storeOpen=true&sort=-heldAmount&limit=50';
 const READS = 300;

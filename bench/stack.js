@@ -24,12 +24,16 @@ export async function until(check) {
   }
 }
 
-export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
-
 async function clientsOf(data) {
-  const { url, parts } = readStackFile(data);
+  const { url, parts, stripeKey } = readStackFile(data);
   const part = (name) => parts.find((it) => it.name === name) ?? parts.find((it) => it.name === 'app');
   const authorization = `Bearer ${await mintToken(data, 'operator', 'bench')}`;
+  async function connect(service) {
+    const [name, password] = [databaseName(service), readSecrets(data).services[service].databasePassword];
+    const client = new pg.Client(databaseConfig(part('postgres').url, { user: name, password, database: name }));
+    await client.connect();
+    return client;
+  }
   return {
     url,
     parts,
@@ -42,10 +46,18 @@ async function clientsOf(data) {
       const text = await response.text();
       return response.ok ? JSON.parse(text) : undefined;
     },
+    async sandbox(path, body) {
+      const headers = { authorization: `Bearer ${stripeKey}`, 'content-type': 'application/json' };
+      const response = await fetch(`${part('sandbox').url}/sandbox/${path}`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(body),
+      });
+      if (!response.ok) throw new Error(`The sandbox answered ${response.status}`);
+    },
+    connect,
     async sql(service, text) {
-      const [name, password] = [databaseName(service), readSecrets(data).services[service].databasePassword];
-      const client = new pg.Client(databaseConfig(part('postgres').url, { user: name, password, database: name }));
-      await client.connect();
+      const client = await connect(service);
       return (await client.query(text).finally(() => client.end())).rows;
     },
   };
@@ -66,7 +78,7 @@ export async function withStack({ cdc, settings }, action) {
       if (up.exitCode !== null) throw new Error('The stack did not start');
       return existsSync(join(data, 'stack.json'));
     });
-    return await action(await clientsOf(data));
+    return await action({ ...(await clientsOf(data)), pid: up.pid });
   } finally {
     up.kill();
     await exited;

@@ -1,11 +1,14 @@
 // This file stays directly under src/, where the bundles are too, so that its URLs hold in both.
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
 export const DEFAULT_DATA_FOLDER = '.tiffin';
 
-export const SERVICES_FOLDER = new URL('../../../services/', import.meta.url);
+/** Holds NAME/src/index.js for each service. */
+export const SERVICES_FOLDER = process.env.TIFFIN_SERVICES_FOLDER
+  ? pathToFileURL(`${resolve(process.env.TIFFIN_SERVICES_FOLDER)}/`)
+  : new URL('../../../services/', import.meta.url);
 
 /** The built command, which runs without building again. */
 export const MAIN_SCRIPT = fileURLToPath(new URL('main.js', import.meta.url));

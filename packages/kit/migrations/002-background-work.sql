@@ -5,8 +5,8 @@ create table kit.timers (
   key text not null,
   fire_at timestamptz not null,
   attempts int not null default 0,
-  trace jsonb not null,
-  primary key (name, id)
+  trace json not null,
+  primary key (id, name)
 );
 create index on kit.timers (fire_at);
 
@@ -16,7 +16,7 @@ create table kit.outside_calls (
   key text not null,
   idempotency_key text not null,
   input jsonb not null,
-  trace jsonb not null,
+  trace json not null,
   attempts int not null default 0,
   -- A claim moves this forward, so a call whose worker died becomes due again.
   due_at timestamptz not null default now(),

@@ -11,12 +11,14 @@ const CORRELATION_ID = /^[\w.-]{1,64}$/;
 /** Ends a traceparent that names no real span. The first span under it is a root, and the sampler decides on it. */
 const NO_PARENT = '-ffffffffffffffff-00';
 
+const ifLike = (pattern: RegExp, text = ''): string | undefined => (pattern.test(text) ? text : undefined);
+
 const randomHex = (): string => randomUUID().replaceAll('-', '');
 
 export const hasParentSpan = ({ traceparent }: Trace): boolean => !traceparent.endsWith(NO_PARENT);
 
 /** Continues the caller's trace where it sent a well-formed one, and starts one otherwise. */
 export function continueTrace(from: Partial<Trace> = {}): Trace {
-  const traceparent = from.traceparent?.match(TRACEPARENT)?.[0] ?? `00-${randomHex()}${NO_PARENT}`;
-  return { traceparent, correlationId: from.correlationId?.match(CORRELATION_ID)?.[0] ?? traceparent.slice(3, 35) };
+  const traceparent = ifLike(TRACEPARENT, from.traceparent) ?? `00-${randomHex()}${NO_PARENT}`;
+  return { traceparent, correlationId: ifLike(CORRELATION_ID, from.correlationId) ?? traceparent.slice(3, 35) };
 }

@@ -127,13 +127,9 @@ describe('the inbox', () => {
 
 describe('the outbox and its relay', () => {
   const publish = (db, key, text) => db.transact(key, async (tx) => tx.publish(noteEvents.Noted, { key, text }));
-  async function relayed(service, share) {
+  async function relayed(service) {
     const texts = [];
-    await relayOnce(
-      service,
-      async (rows) => void texts.push(...rows.map(({ body }) => JSON.parse(body).data.text)),
-      share,
-    );
+    await relayOnce(service, async (rows) => void texts.push(...rows.map(({ body }) => JSON.parse(body).data.text)));
     return texts;
   }
 
@@ -159,16 +155,5 @@ describe('the outbox and its relay', () => {
     await db.run`insert into kit.outbox overriding system value
                  values (0, gen_random_uuid(), 't', 'b', '{"data": {"text": "late"}}', now())`;
     expect([await relayed(service), await relayed(service)]).toEqual([['late'], []]);
-  });
-
-  test('several relays share the keys out', async () => {
-    const { db, service } = await start();
-    const keys = Array.from({ length: 30 }, (_, n) => `key-${n}`);
-    await Promise.all([...keys, ...keys].map((key) => publish(db, key, key)));
-    const shares = await Promise.all([0, 1, 2].map((index) => relayed(service, { index, of: 3 })));
-    expect(shares.flat()).toHaveLength(60);
-    expect(new Set(shares.flat())).toEqual(new Set(keys));
-    expect(shares.flatMap((share) => [...new Set(share)])).toHaveLength(30);
-    expect(shares.filter((share) => share.length > 0)).toHaveLength(3);
   });
 });

@@ -1,5 +1,4 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream';
 import { unavailable } from '@tiffin/kit';
 
 /** Shorter than a service keeps an idle connection, so that one is never reused as it closes. */
@@ -37,7 +36,8 @@ export function forward(
     clearTimeout(timer);
     const { 'transfer-encoding': _framing, ...headers } = endToEnd(answer.headers);
     response.writeHead(answer.statusCode ?? 502, headers);
-    pipeline(answer, response, () => {});
+    // Not `pipeline`, which builds an error for every answer. One that is cut short must not look complete.
+    answer.on('error', () => response.destroy()).pipe(response);
   });
 
   upstream.on('error', () => {

@@ -12,6 +12,7 @@ export interface TemporaryPostgres {
   url: string;
   /** Host, port, user, password and database of its superuser. */
   admin: pg.ClientConfig;
+  pid?: number;
   /** Stops the server and deletes its files. */
   stop(): Promise<void>;
 }
@@ -32,7 +33,7 @@ export async function startTemporaryPostgres(): Promise<TemporaryPostgres> {
   try {
     const adminPassword = randomBytes(24).toString('hex');
     const admin = await startPrivateCluster(supervisor, { folder: join(folder, 'postgres'), port, adminPassword });
-    return { url: `postgres://${LOOPBACK}:${port}`, admin, stop };
+    return { url: `postgres://${LOOPBACK}:${port}`, admin, pid: supervisor.parts()[0]?.pid, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -43,3 +43,14 @@ export async function provisionDatabases(admin: pg.Client, settings: ProvisionSe
   }
   await Promise.all(settings.databases.map((database) => prepare(database, settings.components)));
 }
+
+/** Only the relay to Kafka needs this index, so the other transports are spared its upkeep. */
+export async function indexUnrelayed(databases: ServiceDatabase[]): Promise<void> {
+  for (const { owner } of databases) {
+    await withClient(owner, async (client) => {
+      // IF NOT EXISTS would still wait for the table's lock, and hold up its writers.
+      const { rowCount } = await client.query(`SELECT WHERE to_regclass('kit.outbox_unrelayed') IS NULL`);
+      if (rowCount) await client.query('CREATE INDEX outbox_unrelayed ON kit.outbox (position) WHERE NOT relayed');
+    });
+  }
+}

@@ -1,7 +1,7 @@
 import type { Component } from '@tiffin/kit';
 import { withClient } from '../postgres/connection.ts';
 import { provisionConnectors, silenceConnectors } from './connectors.ts';
-import { provisionDatabases } from './databases.ts';
+import { indexUnrelayed, provisionDatabases } from './databases.ts';
 import { letMonitorDropSlots, provisionMonitorLogin } from './monitor-login.ts';
 import { provisionPublications } from './publications.ts';
 import { markResend, relayAgain, rewindStoppedReaders } from './resend.ts';
@@ -44,6 +44,7 @@ export async function provision(
       await letMonitorDropSlots(admin, slots);
     }
     if (!topics) return;
+    if (!cdc) await indexUnrelayed(databases);
 
     await before?.('topics');
     // A missing topic may be a lost one. No sender may write to its successor before it has gone back to its oldest row.

@@ -23,6 +23,9 @@ import { MONITOR } from './layout.ts';
 /** For each service in each process: its pool, and room for a migration. */
 const CONNECTIONS_PER_SERVICE = 15;
 
+/** With every service's batches in one heap, Node's default of 16 MB would copy most of them before they are done. */
+const SHARED_YOUNG_HEAP = '--max-semi-space-size=64';
+
 /** A part that is this same command, run with other arguments. */
 function ownPart(name: string, port: number, args: string[], readyPath: string): Omit<Part, 'tier'> {
   const url = localUrl(port);
@@ -54,6 +57,7 @@ async function startServices(supervisor: Supervisor, plan: Plan): Promise<void> 
   await Promise.all(
     plan.processes.map((process) => {
       const part = ownPart(process.name, process.port, ['serve', ...process.services], '/readyz');
+      if (process.services.length > 1) part.argv.splice(1, 0, SHARED_YOUNG_HEAP);
       return supervisor.start({ ...part, tier: 'service', env: serviceEnvironment(plan, process) });
     }),
   );

@@ -45,8 +45,8 @@ function intents({ service }: Batch): BatchPart & { rows: Intent[] } {
     rows,
     flush: () => [
       sql`insert into kit.outside_calls (name, key, idempotency_key, input, trace)
-          select * from jsonb_to_recordset(${json(rows)})
-            as (name text, key text, "idempotencyKey" text, input jsonb, trace jsonb)`,
+          select * from json_to_recordset(${json(rows)})
+            as (name text, key text, "idempotencyKey" text, input jsonb, trace json)`,
     ],
     committed: () => service.wake('calls'),
   };

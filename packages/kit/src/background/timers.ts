@@ -1,7 +1,8 @@
 import type { Batch, BatchPart } from '../database/batch.ts';
-import { json, sql } from '../database/queries.ts';
+import { json, sql, type Statement } from '../database/queries.ts';
 import type { Work } from '../database/run-batch.ts';
 import type { Tx } from '../database/tx.ts';
+import { isoTime } from '../iso-time.ts';
 import { storedGauge } from '../metrics.ts';
 import type { Service } from '../service.ts';
 import type { Trace } from '../trace.ts';
@@ -21,26 +22,31 @@ interface Change {
   readonly name: string;
   readonly id: string;
   readonly key?: string;
-  readonly at?: Date;
+  readonly at?: string;
   readonly trace?: Trace;
 }
 
 function changes({ service }: Batch): BatchPart & { latest: Map<string, Change> } {
   const latest = new Map<string, Change>();
+  function flush(): Statement[] {
+    const set = [...latest.values()].filter(({ at }) => at);
+    const cleared = [...latest.values()].filter(({ at }) => !at);
+    const names = [...new Set(cleared.map(({ name }) => name))];
+    const idsOf = (name: string): string[] => cleared.filter((it) => it.name === name).map(({ id }) => id);
+    const deletes = names.map((name) => sql`delete from kit.timers where name = ${name} and id = any(${idsOf(name)})`);
+    if (set.length === 0) return deletes;
+    return [
+      ...deletes,
+      sql`insert into kit.timers (name, id, key, fire_at, trace)
+          select * from json_to_recordset(${json(set)}) as (name text, id text, key text, at timestamptz, trace json)
+          on conflict (name, id) do update set fire_at = excluded.fire_at, attempts = 0`,
+    ];
+  }
   return {
     latest,
-    flush: () => [
-      sql`with changes as (
-            select * from jsonb_to_recordset(${json([...latest.values()])})
-              as (name text, id text, key text, at timestamptz, trace jsonb)),
-          cleared as (
-            delete from kit.timers using changes
-            where changes.at is null and timers.name = changes.name and timers.id = changes.id)
-          insert into kit.timers (name, id, key, fire_at, trace) select * from changes where at is not null
-          on conflict (name, id) do update set fire_at = excluded.fire_at, attempts = 0`,
-    ],
+    flush,
     committed() {
-      for (const { at } of latest.values()) if (at) service.wake('timers', at);
+      for (const { at } of latest.values()) if (at) service.wake('timers', new Date(at));
     },
   };
 }
@@ -51,7 +57,7 @@ export function timer(name: string, fire: (tx: Tx, id: string) => Promise<unknow
   return {
     name,
     fire,
-    set: (tx, key, at, id = key) => change(tx, { name, id, key, at, trace: traceToPassOn(tx) }),
+    set: (tx, key, at, id = key) => change(tx, { name, id, key, at: isoTime(at.getTime()), trace: traceToPassOn(tx) }),
     clear: (tx, id) => change(tx, { name, id }),
   };
 }

@@ -21,19 +21,20 @@ export class Batch {
   failure?: { error: unknown; by?: object };
   readonly #connection: Connection;
   readonly #parts = new Map<object, BatchPart>();
+  readonly #opening: Statement[];
   #inFlight = 0;
   #waitingForQuiet: (() => void)[] = [];
 
   constructor(service: Service, connection: Connection, keys: readonly string[]) {
     this.service = service;
     this.#connection = connection;
-    // Not awaited: whatever the handlers send queues behind these two.
-    for (const statement of [sql`begin isolation level read committed`, lockKeys(keys)]) {
-      connection.execute(statement).catch((error: unknown) => (this.failure ??= { error }));
-    }
+    this.#opening = [sql`begin isolation level read committed`, lockKeys(keys)];
   }
 
   async execute(statement: Statement, by?: object): Promise<Result> {
+    if (this.failure) throw this.failure.error;
+    // Not awaited: they travel with the first statement.
+    if (this.#opening.length > 0) for (const first of this.#opening.splice(0)) this.execute(first).catch(() => {});
     this.#inFlight++;
     try {
       return await this.#connection.execute(statement);
@@ -60,14 +61,12 @@ export class Batch {
 
   /** This batch's instance of a part, made on first use. */
   part<Part extends BatchPart>(make: (batch: Batch) => Part): Part {
-    const part = (this.#parts.get(make) as Part | undefined) ?? make(this);
-    this.#parts.set(make, part);
-    return part;
+    if (!this.#parts.has(make)) this.#parts.set(make, make(this));
+    return this.#parts.get(make) as Part;
   }
 
   async commit(): Promise<void> {
     const statements = [...this.#parts.values()].flatMap((part) => part.flush?.() ?? []);
-    // A COMMIT after a failed statement answers ROLLBACK without an error, so every result is checked.
     await Promise.allSettled([...statements, sql`commit`].map((statement) => this.execute(statement)));
     if (this.failure) throw this.failure.error;
   }
@@ -85,7 +84,7 @@ export function gathered<Input, Output>(
   run: (batch: Batch, inputs: Input[]) => Promise<Output[]>,
 ): (batch: Batch, input: Input) => Promise<Output> {
   const gathering = (): BatchPart & { round?: { inputs: Input[]; outputs: Promise<Output[]> } } => ({});
-  return async (batch, input) => {
+  return (batch, input) => {
     const part = batch.part(gathering);
     if (!part.round) {
       const inputs: Input[] = [];
@@ -98,6 +97,6 @@ export function gathered<Input, Output>(
       part.round = { inputs, outputs };
     }
     const index = part.round.inputs.push(input) - 1;
-    return (await part.round.outputs)[index] as Output;
+    return part.round.outputs.then((outputs) => outputs[index] as Output);
   };
 }

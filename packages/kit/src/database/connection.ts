@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { ownSetting, readSettings, type Env } from '../settings.ts';
 import { DatabaseUnavailable, classify, isStalePlan } from './errors.ts';
 import type { Result, Statement } from './queries.ts';
+import { Volley, type Prepared } from './volley.ts';
 
 /** A service's database and its login share this name. */
 export const databaseName = (service: string): string => `tiffin_${service.replaceAll('-', '_')}`;
@@ -24,16 +25,6 @@ export function serviceDatabaseConfig(service: string, env: Env): pg.ClientConfi
   return databaseConfig(TIFFIN_DATABASE_URL, { user: name, password, database: name });
 }
 
-function exactNumber(text: string): number {
-  const value = Number(text);
-  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new TypeError(`${text} is too large to hold exactly`);
-  return value;
-}
-
-const types = new pg.TypeOverrides();
-types.setTypeParser(pg.types.builtins.INT8, exactNumber);
-types.setTypeParser(pg.types.builtins.NUMERIC, exactNumber);
-
 const SESSION = {
   // A replica that freezes inside a transaction gives up its locks.
   idle_in_transaction_session_timeout: '10s',
@@ -47,9 +38,7 @@ export function createPool(config: pg.ClientConfig, max: number): pg.Pool {
   const options = Object.entries(SESSION).map(([name, value]) => `-c ${name}=${value}`);
   const pool = new pg.Pool({
     ...config,
-    types,
     max,
-    pipeline: true,
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     connectionTimeoutMillis: 5000,
@@ -61,23 +50,22 @@ export function createPool(config: pg.ClientConfig, max: number): pg.Pool {
   return pool;
 }
 
-const camelNames = new Map<string, string>();
-
-function camelCase(column: string): string {
-  const name = camelNames.get(column) ?? column.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-  camelNames.set(column, name);
-  return name;
-}
+const preparedOn = new WeakMap<pg.PoolClient, Prepared>();
 
 const SILENCE_LIMIT_MS = 60_000;
 
-/** One pooled connection. Statements are pipelined: all that are issued in one tick leave in one write. */
+/** One pooled connection. The statements issued in one tick, or while others are on their way, travel together. */
 export class Connection {
   readonly #client: pg.PoolClient;
+  readonly #prepared: Prepared;
+  #next?: Volley;
+  #busy = false;
   #spoiled = false;
 
   private constructor(client: pg.PoolClient) {
     this.#client = client;
+    this.#prepared = preparedOn.get(client) ?? new Map();
+    preparedOn.set(client, this.#prepared);
     // A server that is lost in a failover sends nothing, not even a reset.
     this.#socket.setTimeout(SILENCE_LIMIT_MS, this.#giveUp);
   }
@@ -96,27 +84,28 @@ export class Connection {
     }
   }
 
-  async execute({ name, text, values }: Statement): Promise<Result> {
-    const socket = this.#socket;
-    if (!socket.writableCorked) {
-      socket.cork();
-      process.nextTick(() => socket.uncork());
+  execute(statement: Statement): Promise<Result> {
+    if (!this.#next) {
+      this.#next = new Volley(this.#prepared, this.#ended);
+      process.nextTick(this.#send);
     }
-    try {
-      const result = await this.#client.query<unknown[]>({ name, text, values, rowMode: 'array' });
-      const names = result.fields.map((field) => camelCase(field.name));
-      const rows = result.rows.map((cells) => {
-        const row: Record<string, unknown> = {};
-        names.forEach((column, index) => (row[column] = cells[index]));
-        return row;
-      });
-      return { rows, count: result.rowCount ?? 0, command: result.command };
-    } catch (error) {
-      const classified = classify(error);
-      this.#spoiled ||= classified instanceof DatabaseUnavailable || isStalePlan(error);
-      throw classified;
-    }
+    return this.#next.add(statement);
   }
+
+  readonly #send = (): void => {
+    if (this.#busy || !this.#next) return;
+    const volley = this.#next;
+    [this.#next, this.#busy] = [undefined, true];
+    this.#client.query(volley);
+  };
+
+  readonly #ended = (cause?: unknown): unknown => {
+    this.#busy = false;
+    if (this.#next) process.nextTick(this.#send);
+    const error = cause && classify(cause);
+    this.#spoiled ||= error instanceof DatabaseUnavailable || isStalePlan(cause);
+    return error;
+  };
 
   release(): void {
     this.#socket.setTimeout(0, this.#giveUp);

@@ -5,13 +5,27 @@ import { Connection } from './connection.ts';
 import { isConflict } from './errors.ts';
 import { GroupCommit } from './group-commit.ts';
 import { Queries, sql, type Result, type Statement } from './queries.ts';
-import { runBatch, type Outcome, type Work } from './run-batch.ts';
+import { MAX_BATCH, runBatch, type Outcome, type Work } from './run-batch.ts';
 import type { Tx } from './tx.ts';
 import { Waits } from './waits.ts';
 
 function valueOf(outcome: Outcome | undefined): unknown {
   if (outcome?.status === 'rejected') throw outcome.reason;
   return outcome?.value;
+}
+
+/** Batch-sized lists that share no key, and so may run side by side. */
+function piles(works: Work[]): Work[][] {
+  const all: Work[][] = [];
+  const byKey = new Map<string | undefined, Work[]>();
+  for (const work of works) {
+    const [key] = work.keys;
+    if (!byKey.has(key) && (all.at(-1)?.length ?? MAX_BATCH) >= MAX_BATCH) all.push([]);
+    const pile = byKey.get(key) ?? (all.at(-1) as Work[]);
+    byKey.set(key, pile);
+    pile.push(work);
+  }
+  return all;
 }
 
 /** A service's database. A statement run on it directly is its own transaction. */
@@ -23,7 +37,7 @@ export class Database extends Queries {
   constructor(pool: pg.Pool, service: () => Service) {
     super();
     this.#pool = pool;
-    this.#group = new GroupCommit((works) => runBatch(service(), pool, works));
+    this.#group = new GroupCommit((works, committing) => runBatch(service(), pool, works, committing));
   }
 
   /** The longest that any work now waiting has waited for a connection, or for its turn to commit. */
@@ -55,9 +69,10 @@ export class Database extends Queries {
     return valueOf(outcome) as Value;
   }
 
-  /** Commits the works, those of one key in order. Throws if any could not be committed. */
+  /** Commits works that hold one key each, those of one key in order. Throws if any could not be committed. */
   async commitAll(works: Work[]): Promise<void> {
-    if (works.length > 0) (await this.#group.submit(works)).forEach(valueOf);
+    const outcomes = await Promise.all(piles(works).map((pile) => this.#group.submit(pile)));
+    outcomes.flat().forEach(valueOf);
   }
 
   /** A plain transaction that shares its connection with no other work and holds no key, so it may wait. */

@@ -1,4 +1,4 @@
-import type { Outcome, Work } from './run-batch.ts';
+import { MAX_BATCH, type Outcome, type Work } from './run-batch.ts';
 
 interface Submission {
   readonly works: Work[];
@@ -6,18 +6,27 @@ interface Submission {
   readonly done: (outcomes: Outcome[]) => void;
 }
 
+interface Lane {
+  phase: 'handling' | 'committing' | 'slow';
+}
+
+/** It calls `committing` once its handlers are done. */
+type Run = (works: Work[], committing: () => void) => Promise<Outcome[]>;
+
 const MAX_LANES = 4;
 /** A batch that takes this long is probably waiting for a lock, and should not hold up unrelated work. */
 const PATIENCE_MS = 100;
+/** So much work starts while the last batch commits. Any sooner, and their handlers could deadlock. */
+const ENOUGH_TO_OVERLAP = 50;
 
 /** Gathers the work that arrives while one batch runs into the next. An idle service adds no delay. */
 export class GroupCommit {
-  readonly #run: (works: Work[]) => Promise<Outcome[]>;
-  #waiting: Submission[] = [];
-  #running = 0;
-  #fresh = 0;
+  readonly #run: Run;
+  readonly #waiting: Submission[] = [];
+  #waitingWorks = 0;
+  readonly #lanes = new Set<Lane>();
 
-  constructor(run: (works: Work[]) => Promise<Outcome[]>) {
+  constructor(run: Run) {
     this.#run = run;
   }
 
@@ -30,28 +39,48 @@ export class GroupCommit {
   /** The works of one submission keep their order. There is none between submissions that overlap in time. */
   submit(works: Work[]): Promise<Outcome[]> {
     return new Promise((done) => {
-      if (this.#waiting.push({ works, done, since: performance.now() }) === 1) setImmediate(() => void this.#next());
+      const couldStart = this.#mayStart();
+      this.#waitingWorks += works.length;
+      this.#waiting.push({ works, done, since: performance.now() });
+      if (!couldStart) this.#startSoon();
     });
   }
 
-  async #next(): Promise<void> {
-    if (this.#waiting.length === 0 || this.#fresh > 0 || this.#running === MAX_LANES) return;
-    const submissions = this.#waiting.splice(0);
-    this.#running++;
-    this.#fresh++;
-    let slow = false;
-    const timer = setTimeout(() => {
-      slow = true;
-      this.#fresh--;
-      void this.#next();
-    }, PATIENCE_MS);
+  #startSoon(): void {
+    if (this.#mayStart()) setImmediate(() => void this.#next());
+  }
 
-    const outcomes = await this.#run(submissions.flatMap(({ works }) => works));
+  #mayStart(): boolean {
+    if (this.#waiting.length === 0 || this.#lanes.size === MAX_LANES) return false;
+    const overlaps = this.#waitingWorks >= ENOUGH_TO_OVERLAP;
+    return [...this.#lanes].every(({ phase }) => phase === 'slow' || (phase === 'committing' && overlaps));
+  }
+
+  /** The oldest submissions that fit in one batch, and at least one. */
+  #take(): Submission[] {
+    let size = 0;
+    const tooMany = this.#waiting.findIndex(({ works }, index) => (size += works.length) > MAX_BATCH && index > 0);
+    return this.#waiting.splice(0, tooMany < 0 ? Infinity : tooMany);
+  }
+
+  async #next(): Promise<void> {
+    if (!this.#mayStart()) return;
+    const submissions = this.#take();
+    const works = submissions.flatMap((submission) => submission.works);
+    this.#waitingWorks -= works.length;
+    const lane: Lane = { phase: 'handling' };
+    const enter = (phase: Lane['phase']): void => {
+      if (lane.phase !== 'slow') lane.phase = phase;
+      this.#startSoon();
+    };
+    this.#lanes.add(lane);
+    const timer = setTimeout(enter, PATIENCE_MS, 'slow');
+
+    const outcomes = await this.#run(works, () => enter('committing'));
 
     clearTimeout(timer);
-    this.#running--;
-    if (!slow) this.#fresh--;
-    for (const { works, done } of submissions) done(outcomes.splice(0, works.length));
-    setImmediate(() => void this.#next());
+    this.#lanes.delete(lane);
+    for (const submission of submissions) submission.done(outcomes.splice(0, submission.works.length));
+    this.#startSoon();
   }
 }

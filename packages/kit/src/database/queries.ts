@@ -10,6 +10,7 @@ export interface Statement {
 export interface Result {
   readonly rows: unknown[];
   readonly count: number;
+  /** As the server reports it: `UPDATE 3`, `ROLLBACK`. */
   readonly command: string;
 }
 
@@ -28,6 +29,9 @@ export function sql(template: TemplateStringsArray, ...values: unknown[]): State
 
 /** pg sends an array as a PostgreSQL array. Wrap a value in this to send it as JSON. */
 export const json = (value: unknown): string => JSON.stringify(value);
+
+/** JSON texts for `string_to_array(…, chr(10))`. They have no line breaks, and an array would escape each quote. */
+export const lines = (texts: readonly string[]): string => texts.join('\n');
 
 /** SQL as tagged templates. Column names come back in camelCase, and bigint and numeric columns as numbers. */
 export abstract class Queries {

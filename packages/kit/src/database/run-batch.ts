@@ -22,10 +22,10 @@ export type Outcome = PromiseSettledResult<unknown>;
 type Attempt = { values: unknown[] } | { error: unknown; suspects: Set<Work> };
 
 /** Each key takes a slot in PostgreSQL's shared lock table, which has 64 per connection by default. */
-const MAX_BATCH = 250;
+export const MAX_BATCH = 250;
 const CONFLICT_RETRIES = 10;
 
-async function attempt(service: Service, pool: pg.Pool, works: Work[]): Promise<Attempt> {
+async function attempt(service: Service, pool: pg.Pool, works: Work[], committing?: () => void): Promise<Attempt> {
   const connection = await Connection.from(pool);
   const keys = works.flatMap((work) => work.keys);
   const batch = new Batch(service, connection, keys);
@@ -48,6 +48,7 @@ async function attempt(service: Service, pool: pg.Pool, works: Work[]): Promise<
       if (outcome.status === 'rejected') throw outcome.reason;
       return outcome.value;
     });
+    committing?.();
     await batch.commit();
   } catch (error) {
     await connection.execute(sql`rollback`).catch(() => {});
@@ -79,11 +80,16 @@ function split(works: Work[], suspects: Set<Work>): Work[][] {
  * Commits the works in as few transactions as it can, and gives an outcome for each. Works that share a key run
  * in order. When the database goes away, the rest are not tried, so none overtakes an earlier one.
  */
-export async function runBatch(service: Service, pool: pg.Pool, works: Work[]): Promise<Outcome[]> {
+export async function runBatch(
+  service: Service,
+  pool: pg.Pool,
+  works: Work[],
+  committing: () => void,
+): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
 
   async function settle(part: Work[], conflicts = 0): Promise<void> {
-    const result = await attempt(service, pool, part);
+    const result = await attempt(service, pool, part, part.at(-1) === works.at(-1) ? committing : undefined);
     const [only] = part;
     if ('values' in result) {
       for (const value of result.values) outcomes.push({ status: 'fulfilled', value });

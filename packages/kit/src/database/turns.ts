@@ -1,12 +1,17 @@
 /** One handler's place in the queues of the keys that it holds. */
 export class Turn {
-  readonly keys = new Set<string>();
-  readonly ended: Promise<void>;
-  after: Turn[] = [];
-  end: () => void = () => {};
+  readonly keys: string[] = [];
+  after: readonly Turn[] = [];
+  hasEnded = false;
+  #waiting?: (() => void)[];
 
-  constructor() {
-    this.ended = new Promise((resolve) => (this.end = resolve));
+  ended(): Promise<void> {
+    return new Promise((resolve) => (this.#waiting ??= []).push(resolve));
+  }
+
+  end(): void {
+    this.hasEnded = true;
+    for (const resolve of this.#waiting ?? []) resolve();
   }
 
   waitsFor(other: Turn, seen = new Set<Turn>()): boolean {
@@ -23,19 +28,24 @@ export class Turn {
 export class Turns {
   readonly #last = new Map<string, Turn>();
 
-  async take(turn: Turn, keys: readonly string[]): Promise<void> {
-    const wanted = [...new Set(keys)].filter((key) => !turn.keys.has(key));
-    const earlier = wanted.flatMap((key) => this.#last.get(key) ?? []);
+  /** Gives a promise only if there is someone to wait for. */
+  take(turn: Turn, keys: readonly string[]): Promise<unknown> | undefined {
+    const earlier: Turn[] = [];
+    for (const key of keys) {
+      const other = this.#last.get(key);
+      if (other && !other.hasEnded && !turn.keys.includes(key)) earlier.push(other);
+    }
     // The batch is then split, and this handler runs alone.
-    if (turn.keys.size > 0 && earlier.some((other) => other.waitsFor(turn))) {
+    if (turn.keys.length > 0 && earlier.some((other) => other.waitsFor(turn))) {
       throw new Error('Two handlers in one batch wait for each other');
     }
-    for (const key of wanted) {
+    for (const key of keys) {
+      if (turn.keys.includes(key)) continue;
       this.#last.set(key, turn);
-      turn.keys.add(key);
+      turn.keys.push(key);
     }
+    if (earlier.length === 0) return undefined;
     turn.after = earlier;
-    await Promise.all(earlier.map((other) => other.ended));
-    turn.after = [];
+    return Promise.all(earlier.map((other) => other.ended())).then(() => (turn.after = []));
   }
 }

@@ -57,7 +57,8 @@ export class Tx extends Queries {
   /** Runs the handler when its turn comes. The batch has already locked `keys` in the database. */
   async enter<Value>(keys: readonly string[], handler: (tx: Tx) => Promise<Value>): Promise<Value> {
     try {
-      await this.batch.part(turns).turns.take(this.#turn, keys);
+      const waiting = this.batch.part(turns).turns.take(this.#turn, keys);
+      if (waiting) await waiting;
       return await handler(this);
     } finally {
       this.#turn.end();
@@ -80,7 +81,7 @@ export class Tx extends Queries {
   }
 
   holds(key: string): boolean {
-    return this.#turn.keys.has(key);
+    return this.#turn.keys.includes(key);
   }
 
   /** Adds an event to the outbox. It is sent if, and only if, this transaction commits. */

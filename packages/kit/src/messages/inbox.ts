@@ -2,6 +2,7 @@ import { gathered } from '../database/batch.ts';
 import { sql } from '../database/queries.ts';
 import type { Work } from '../database/run-batch.ts';
 import type { Tx } from '../database/tx.ts';
+import { isoTime } from '../iso-time.ts';
 import { counter, timing } from '../metrics.ts';
 import type { Service } from '../service.ts';
 import { messageSpan } from '../tracing/transaction-spans.ts';
@@ -19,30 +20,39 @@ interface Admission {
   readonly behindParked: boolean;
 }
 
+const ADMITTED: Admission = { fresh: true, tooOld: false, behindParked: false };
+
 /** Writes the inbox rows. The primary key, not a check beforehand, decides what is a duplicate. */
 const admit = gathered<Incoming, Admission>(async (batch, messages) => {
   const ids = messages.map(({ id }) => id);
-  const times = messages.map(({ sentAt }) => sentAt.toISOString());
+  const times = messages.map(({ sentAt }) => isoTime(sentAt.getTime()));
   const keys = messages.map(({ key }) => key);
   const [inserted, parked, horizon] = await Promise.all([
     batch.execute(sql`
-      insert into kit.inbox select * from unnest(${ids}::uuid[], ${times}::timestamptz[])
-      on conflict do nothing returning id`),
+      with fresh as (
+        insert into kit.inbox select * from unnest(${ids}::uuid[], ${times}::timestamptz[])
+        on conflict do nothing returning id)
+      select array(select id from fresh) as ids where (select count(*) from fresh) < ${ids.length}`),
     batch.execute(sql`select id, topic, key from kit.parked where key = any(${keys})`),
     // Read after the insert: if pruning let the insert through, this sees the horizon that it moved.
     batch.execute(sql`select pruned_before from kit.inbox_horizon where id = 1`),
   ]);
-  const fresh = new Set((inserted.rows as { id: string }[]).map(({ id }) => id));
+  const [{ prunedBefore }] = horizon.rows as [{ prunedBefore: Date }];
+  const tooOld = ({ sentAt }: Incoming): boolean => sentAt.getTime() < prunedBefore.getTime();
+  // The new ones are listed only if some are not.
+  const [onlySome] = inserted.rows as { ids: string[] }[];
+  if (!onlySome && parked.count === 0 && !messages.some(tooOld)) return messages.map(() => ADMITTED);
+
+  const fresh = new Set(onlySome?.ids ?? ids);
   const blocked = new Set<string>();
   for (const { id, topic, key } of parked.rows as { id: string; topic: string; key: string }[]) {
     blocked.add(`${topic} ${key}`);
     fresh.delete(id);
   }
-  const [{ prunedBefore }] = horizon.rows as [{ prunedBefore: Date }];
-  return messages.map(({ id, topic, key, sentAt }) => ({
-    fresh: fresh.delete(id),
-    tooOld: sentAt < prunedBefore,
-    behindParked: blocked.has(`${topic} ${key}`),
+  return messages.map((message) => ({
+    fresh: fresh.delete(message.id),
+    tooOld: tooOld(message),
+    behindParked: blocked.has(`${message.topic} ${message.key}`),
   }));
 });
 
@@ -59,7 +69,7 @@ function receiving(receiver: Receiver, message: Incoming): Work {
     const { fresh, tooOld, behindParked } = await admit(tx.batch, message);
     if (!fresh) return tx.afterCommit(() => countDuplicate(tx.service, { topic: message.topic }));
     const fault = tooOld ? { error: new TooOld() } : failure;
-    if (!fault && !behindParked) return apply(tx, receiver, message);
+    if (!fault && !behindParked) return await apply(tx, receiver, message);
     await park(tx, message);
     if (fault) await recordFailure(tx, message, fault.error, receiver.awaits(message.type));
   }
@@ -71,6 +81,9 @@ function receiving(receiver: Receiver, message: Incoming): Work {
   };
 }
 
+/** In one process, every subscriber is handed the same delivery, and only the first has to read it. */
+type Shared = Delivery & { identified?: Incoming };
+
 /** Where a transport hands over a service's messages. */
 export interface Inbox {
   readonly service: Service;
@@ -79,7 +92,7 @@ export interface Inbox {
    * Resolves once each message is applied, parked or known for a duplicate: only then may the transport forget
    * it. Throws while the database is away; hand over the same messages again.
    */
-  receive(deliveries: Delivery[]): Promise<void>;
+  receive(deliveries: Shared[]): Promise<void>;
 }
 
 export function createInbox(service: Service, receivers: ReadonlyMap<string, Receiver>): Inbox {
@@ -93,7 +106,7 @@ export function createInbox(service: Service, receivers: ReadonlyMap<string, Rec
         deliveries.flatMap((delivery) => {
           const receiver = receivers.get(delivery.topic);
           if (!receiver) return [];
-          const message = identify(delivery);
+          const message = (delivery.identified ??= identify(delivery));
           return receiver.ignored.has(message.type ?? '') ? [] : [receiving(receiver, message)];
         }),
       ),

@@ -1,8 +1,9 @@
 import { v7 as uuid } from 'uuid';
 import type { Batch, BatchPart } from '../database/batch.ts';
-import { sql } from '../database/queries.ts';
+import { lines, sql } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
 import { traceToPassOn } from '../tracing/transaction-spans.ts';
+import { isoTime } from '../iso-time.ts';
 import type { MessageType } from './contract.ts';
 import type { Envelope } from './envelope.ts';
 
@@ -24,7 +25,7 @@ function outbox({ service }: Batch): BatchPart & { rows: Row[] } {
     flush: () => [
       sql`insert into kit.outbox (id, topic, key, payload)
           select * from unnest(${column('id')}::uuid[], ${column('topic')}::text[], ${column('key')}::text[],
-                               ${column('payload')}::text[])`,
+                               string_to_array(${lines(column('payload'))}, chr(10)))`,
     ],
     committed: () => service.wake('relay'),
   };
@@ -42,15 +43,18 @@ export function send<Data>(tx: Tx, message: MessageType<Data>, data: Data, attri
     source: tx.service.name,
     type: message.type,
     subject: key,
-    time: new Date().toISOString(),
+    time: isoTime(Date.now()),
     correlationid: tx.trace.correlationId,
     traceparent: traceToPassOn(tx).traceparent,
-    ...attributes,
+    sagaid: attributes?.sagaid,
+    sagastep: attributes?.sagastep,
+    sagaaction: attributes?.sagaaction,
+    deadline: attributes?.deadline,
     // Parsing drops the fields that the contract does not name, so a whole row can be passed without leaking it.
     data: message.schema.parse(data),
   };
   const payload = JSON.stringify(envelope);
-  if (Buffer.byteLength(payload) > MAX_MESSAGE_BYTES) {
+  if (payload.length > MAX_MESSAGE_BYTES / 3 && Buffer.byteLength(payload) > MAX_MESSAGE_BYTES) {
     throw new Error(`${message.type} is larger than the limit of ${MAX_MESSAGE_BYTES} bytes`);
   }
   tx.batch.part(outbox).rows.push({ id: envelope.id, topic: message.topic, key, payload });

@@ -30,9 +30,10 @@ export const pipelineRoute = (name: string, subscriptions: readonly Receiver[]):
         select key from kit.parked group by key having not bool_or(dead) limit 10000`;
       const overdue = await db.all<z.infer<typeof pipelineView>['overdue'][number]>`
         (select 'saga' as kind, key, format('%s has waited for %s since %s', name, state ->> 'step', sent) as what
-         from kit.sagas, lateral (select max(coalesce(entry ->> 'answeredAt', entry ->> 'sentAt')) as sent
-                                  from jsonb_array_elements(history) as entry) as last
-         where ended_at is null and sent::timestamptz < ${due} limit 1000)
+         from kit.sagas, lateral (
+           select started_at + max(coalesce(entry ->> 3, entry ->> 2)::bigint) * interval '1 millisecond' as sent
+           from json_array_elements(history) as entry) as last
+         where ended_at is null and sent < ${due} limit 1000)
         union all
         (select 'outside_call', key, format('%s has no known outcome after %s attempts', name, attempts)
          from kit.outside_calls where created_at < ${due} limit 1000)

@@ -72,7 +72,7 @@ function answered(saga: SagaDefinition, state: SagaState, reply: SagaReply, cloc
   if (action === 'abort') return state.phase === 'aborting' && !refusal ? undoNext(saga, state, clock) : unchanged;
   if (refusal === undefined) {
     const learnt = stepNamed(saga, step).run?.result?.parse(reply.result) ?? state.learnt;
-    return forward(saga, { ...state, learnt }, clock);
+    return forward(saga, learnt === state.learnt ? state : { ...state, learnt }, clock);
   }
   return undoNext(saga, { ...state, failure: state.failure ?? { step, reason: refusal } }, clock);
 }

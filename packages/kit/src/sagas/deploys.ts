@@ -16,6 +16,8 @@ export function currentState(saga: SagaDefinition, state: SagaState): SagaState 
   return { ...state, step: rename(state.step), done: state.done.map(rename), undoing: state.undoing.map(rename) };
 }
 
+type InFlight = Pick<SagaRow, 'id' | 'name' | 'version' | 'key' | 'data' | 'state'>;
+
 const stepNamed = ({ steps }: SagaDefinition, name: string): Step | undefined => steps.find((it) => it.name === name);
 
 /** A step whose place in this version contradicts what the saga has done, or is waiting for. */
@@ -83,8 +85,8 @@ const NAMED = 10;
 export async function checkSagasInFlight({ db, name, sagas }: Service): Promise<void> {
   const stuck: string[] = [];
   for (let after: string | undefined = ''; after !== undefined;) {
-    const rows: SagaRow[] = await db.all`
-      select * from kit.sagas where ended_at is null and id::text > ${after} order by id::text limit 5000`;
+    const rows: InFlight[] = await db.all`
+      select id, name, version, key, data, state from kit.sagas where ended_at is null and id::text > ${after} order by id::text limit 5000`;
     for (const row of rows) {
       const why = whyNotContinued(
         sagas.find((saga) => saga.name === row.name),

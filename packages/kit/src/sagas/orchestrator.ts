@@ -1,6 +1,7 @@
 import { v7 as uuid } from 'uuid';
 import { timer } from '../background/timers.ts';
 import type { Tx } from '../database/tx.ts';
+import { isoTime } from '../iso-time.ts';
 import { UnreadableMessage, readAs } from '../messages/envelope.ts';
 import { send } from '../messages/outbox.ts';
 import { contractFor, type Receiver } from '../messages/subscription.ts';
@@ -11,7 +12,7 @@ import { currentName, currentState } from './deploys.ts';
 import { LATER } from './participant.ts';
 import { replyType } from './reply.ts';
 import { countCompensation, countEnd } from './saga-metrics.ts';
-import { loadSaga, saveSaga, type SagaRow } from './saga-table.ts';
+import { loadSaga, saveSaga, type HistoryEntry, type SagaRow } from './saga-table.ts';
 import {
   hasEnded,
   messageData,
@@ -45,28 +46,29 @@ function keepTimer(tx: Tx, row: SagaRow): void {
   if (row.endedAt && row.timerAt) {
     sagaTimer.clear(tx, row.id);
     row.timerAt = null;
-  } else if (wakeAt !== undefined && (!row.timerAt || wakeAt < row.timerAt.getTime())) {
-    row.timerAt = new Date(wakeAt);
-    sagaTimer.set(tx, row.key, row.timerAt, row.id);
+  } else if (wakeAt !== undefined && (!row.timerAt || wakeAt < row.timerAt)) {
+    row.timerAt = wakeAt;
+    sagaTimer.set(tx, row.key, new Date(wakeAt), row.id);
   }
 }
 
 /** Sends a command or, where this service serves it, runs it now and gives the reply. */
 async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaInput | undefined> {
-  const { step, action, command } = order;
+  const { step, action, command, deadline } = order;
   const data = messageData(row.data, row.state);
-  const deadline = order.deadline === undefined ? undefined : new Date(order.deadline);
-  row.history.push({ step, action, sentAt: tx.now.toISOString() });
+  row.history.push([step, action, tx.now.getTime() - row.startedAt]);
   if (action === 'undo') countCompensation(tx, row, step);
   if (!command) return undefined;
   const { commands, name: service } = tx.service;
   if (command.topic !== commands?.topic) {
     if (command.key(data) !== row.key) throw new Error(`${command.type} must have the same key as its saga`);
-    send(tx, command, data, { sagaid: row.id, sagastep: step, sagaaction: action, deadline: deadline?.toISOString() });
+    const due = deadline === undefined ? undefined : isoTime(deadline);
+    send(tx, command, data, { sagaid: row.id, sagastep: step, sagaaction: action, deadline: due });
     return undefined;
   }
   const replyTo = { service, key: row.key, sagaId: row.id, step, action };
-  const answer = await commands.handle(tx, command.type, data, { replyTo, deadline });
+  const context = { replyTo, deadline: deadline === undefined ? undefined : new Date(deadline) };
+  const answer = await commands.handle(tx, command.type, data, context);
   return answer === LATER
     ? undefined
     : { type: 'reply', step, action, refusal: answer?.refuse, result: answer?.result };
@@ -75,8 +77,7 @@ async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaI
 async function carryOut(tx: Tx, row: SagaRow, { state, commands, event }: Transition): Promise<void> {
   row.state = state;
   if (hasEnded(state) && !row.endedAt) {
-    row.endedAt = tx.now;
-    // Nothing needs it any more, and it may hold a user's own words.
+    row.endedAt = tx.now.getTime();
     row.data = {};
     countEnd(tx, row);
   }
@@ -93,19 +94,20 @@ async function carryOut(tx: Tx, row: SagaRow, { state, commands, event }: Transi
 
 function noteAnswer({ history, startedAt }: SagaRow, saga: SagaDefinition, reply: SagaReply, now: Date): void {
   const { step, action, refusal } = reply;
-  const answer = { answeredAt: now.toISOString(), refusal };
-  const asked = history.findLast((entry) => currentName(saga, entry.step) === step && entry.action === action);
-  if (asked && !asked.answeredAt) Object.assign(asked, answer);
+  const answered = now.getTime() - startedAt;
+  const answer: [answered: number, refusal?: string] = refusal === undefined ? [answered] : [answered, refusal];
+  const asked = history.findLast(([name, its]) => currentName(saga, name) === step && its === action);
+  if (asked && asked[3] === undefined) asked.push(...answer);
   if (asked || !saga.events) return;
   // Nobody asked for it. A check began with the saga, and a later step when the last one was done.
   const isCheck = saga.steps.some(({ name, kind }) => name === step && kind === 'compensatable');
-  const last = isCheck ? undefined : history.findLast((entry) => entry.answeredAt);
-  history.push({ step, action, sentAt: last?.answeredAt ?? startedAt.toISOString(), ...answer });
+  const last = isCheck ? undefined : history.findLast((entry) => entry[3] !== undefined);
+  history.push([step, action, last?.[3] ?? 0, ...answer]);
 }
 
 async function feed(tx: Tx, row: SagaRow, given: SagaInput): Promise<void> {
   const saga = definitionOf(tx, row.name);
-  const input = given.type === 'reply' ? { ...given, step: currentName(saga, given.step) } : given;
+  const input = given.type === 'reply' && saga.renamed ? { ...given, step: currentName(saga, given.step) } : given;
   if (input.type === 'reply') noteAnswer(row, saga, input, tx.now);
   await carryOut(tx, row, advance(saga, currentState(saga, row.state), input, clock(tx)));
 }
@@ -127,10 +129,9 @@ export async function startSaga<Data extends object>(
 ): Promise<void> {
   const { name, version } = definitionOf(tx, saga.name);
   const start = begin(saga, clock(tx));
-  const at = tx.now.toISOString();
-  const history = start.state.done.map((step) => ({ step, action: 'run' as const, sentAt: at, answeredAt: at }));
-  const times = { timerAt: null, startedAt: tx.now, endedAt: null };
-  await carryOut(tx, { id, name, version, key, data, state: start.state, history, ...times }, start);
+  const [{ state }, startedAt] = [start, tx.now.getTime()];
+  const history = state.done.map((step): HistoryEntry => [step, 'run', 0, 0]);
+  await carryOut(tx, { id, name, version, key, data, state, history, timerAt: null, startedAt, endedAt: null }, start);
 }
 
 /** Turns a saga back if it has not passed its pivot. At the pivot, the participant's answer decides. */
@@ -151,8 +152,8 @@ export function replyReceiver(service: string): Receiver {
     ignored: new Map(),
     async apply(tx, { type, data }) {
       contractFor({ Reply }, type);
-      const { sagaId, ...answer } = readAs(Reply.schema, data, type);
-      await tellSaga(tx, sagaId, answer);
+      const { sagaId, step, action, refusal, result } = readAs(Reply.schema, data, type);
+      await feed(tx, await loadSaga(tx, sagaId), { type: 'reply', step, action, refusal, result });
     },
   };
 }

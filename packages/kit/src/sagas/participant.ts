@@ -33,8 +33,13 @@ export interface CommandServer extends Receiver {
 }
 
 /** Answers a command: done, or refused for a reason that its contract lists. */
-export function reply(tx: Tx, { service, ...to }: ReplyTo, refusal?: string, result?: unknown): void {
-  send(tx, replyType(service), { ...to, refusal, result });
+export function reply(
+  tx: Tx,
+  { service, key, sagaId, step, action }: ReplyTo,
+  refusal?: string,
+  result?: unknown,
+): void {
+  send(tx, replyType(service), { key, sagaId, step, action, refusal, result });
 }
 
 const countExpired = counter('tiffin_expired_commands_total', 'Commands that arrived past their deadline.', ['type']);
@@ -43,7 +48,6 @@ const knownOrchestrators = new Set<string>();
 
 /** A reply to a topic that does not exist would stop this service's connector, and every message behind it. */
 async function requireOrchestrator(tx: Tx, source: string): Promise<void> {
-  if (knownOrchestrators.has(source)) return;
   const reader = await tx.first`select from kit.readers where topic = ${replyType(source).topic} limit 1`;
   if (!reader) throw new UnreadableMessage('The source of the command is not a service that runs sagas');
   knownOrchestrators.add(source);
@@ -66,7 +70,7 @@ export function serve<Commands extends Readonly<Record<string, CommandType>>>(
     async apply(tx, { type, data, source, subject, sagaid, sagastep, sagaaction, deadline }) {
       contractFor(topic, type);
       if (!sagaid || !sagastep || !sagaaction) throw new UnreadableMessage(`${type} names no saga to reply to`);
-      await requireOrchestrator(tx, source);
+      if (!knownOrchestrators.has(source)) await requireOrchestrator(tx, source);
       const due = deadline === undefined ? undefined : new Date(deadline);
       if (due && due <= tx.now) return tx.afterCommit(() => countExpired(tx.service, { type }));
       const replyTo = { service: source, key: subject, sagaId: sagaid, step: sagastep, action: sagaaction };

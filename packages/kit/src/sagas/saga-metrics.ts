@@ -10,7 +10,7 @@ const undone = counter('tiffin_compensations_total', 'Steps undone, and why.', [
 export function countEnd(tx: Tx, { name, state, startedAt }: SagaRow): void {
   tx.afterCommit(() => {
     ended(tx.service, { saga: name, outcome: state.phase });
-    took(tx.service, { saga: name }, Date.now() - startedAt.getTime());
+    took(tx.service, { saga: name }, Date.now() - startedAt);
   });
 }
 

@@ -1,17 +1,13 @@
 import { gathered, type BatchPart } from '../database/batch.ts';
-import { json, sql, type Queries } from '../database/queries.ts';
+import { json, lines, sql, type Queries, type Statement } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
 import type { Action } from './reply.ts';
 import type { SagaState } from './transition.ts';
 
-export interface HistoryEntry {
-  readonly step: string;
-  readonly action: Action;
-  readonly sentAt: string;
-  answeredAt?: string;
-  refusal?: string;
-}
+/** Short, since it is rewritten at every step. The times are milliseconds after the saga's start. */
+export type HistoryEntry = [step: string, action: Action, sent: number, answered?: number, refusal?: string];
 
+/** Its times are milliseconds since 1970. */
 export interface SagaRow {
   readonly id: string;
   readonly name: string;
@@ -20,29 +16,60 @@ export interface SagaRow {
   data: object;
   state: SagaState;
   readonly history: HistoryEntry[];
-  timerAt: Date | null;
-  readonly startedAt: Date;
-  endedAt: Date | null;
+  timerAt: number | null;
+  readonly startedAt: number;
+  endedAt: number | null;
+}
+
+function insert(rows: SagaRow[]): Statement {
+  const column = (name: keyof SagaRow): unknown[] => rows.map((row) => row[name]);
+  return sql`
+    insert into kit.sagas (id, name, version, key, data, state, history, timer_at, started_at, ended_at)
+    select id, name, version, key, data::json, state::json, history::json,
+           to_timestamp(timer / 1000), to_timestamp(started / 1000), to_timestamp(ended / 1000)
+    from unnest(${column('id')}::uuid[], ${column('name')}::text[], ${column('version')}::int[], ${column('key')}::text[],
+                string_to_array(${lines(column('data').map(json))}, chr(10)),
+                string_to_array(${lines(column('state').map(json))}, chr(10)),
+                string_to_array(${lines(column('history').map(json))}, chr(10)),
+                ${column('timerAt')}::float8[], ${column('startedAt')}::float8[], ${column('endedAt')}::float8[])
+      as saga (id, name, version, key, data, state, history, timer, started, ended)`;
+}
+
+/**
+ * An ended saga's data is dropped: nothing needs it any more, and it may hold a user's own words. `any` keeps a plan
+ * that was made for a small table from reading all of a large one.
+ */
+function update(rows: SagaRow[]): Statement {
+  const column = (name: keyof SagaRow): unknown[] => rows.map((row) => row[name]);
+  return sql`
+    update kit.sagas
+    set state = next.state::json, history = next.history::json, timer_at = to_timestamp(timer / 1000),
+        ended_at = to_timestamp(ended / 1000), data = case when ended is null then data else '{}' end
+    from unnest(${column('id')}::uuid[], string_to_array(${lines(column('state').map(json))}, chr(10)),
+                string_to_array(${lines(column('history').map(json))}, chr(10)),
+                ${column('timerAt')}::float8[], ${column('endedAt')}::float8[])
+      as next (id, state, history, timer, ended)
+    where sagas.id = next.id and sagas.id = any(${column('id')}::uuid[])`;
 }
 
 /** The sagas that this batch has changed. They are written once, however many replies moved them. */
-function changed(): BatchPart & { rows: Map<string, SagaRow> } {
-  const rows = new Map<string, SagaRow>();
-  const flush: BatchPart['flush'] = () => [
-    sql`insert into kit.sagas (id, name, version, key, data, state, history, timer_at, started_at, ended_at)
-        select * from jsonb_to_recordset(${json([...rows.values()])})
-          as (id uuid, name text, version int, key text, data jsonb, state jsonb, history jsonb,
-              "timerAt" timestamptz, "startedAt" timestamptz, "endedAt" timestamptz)
-        on conflict (id) do update
-        set data = excluded.data, state = excluded.state, history = excluded.history, timer_at = excluded.timer_at,
-            ended_at = excluded.ended_at`,
-  ];
-  return { rows, flush: () => (rows.size > 0 ? flush() : []) };
+function changed(): BatchPart & { rows: Map<string, SagaRow>; stored: Set<string> } {
+  const [rows, stored] = [new Map<string, SagaRow>(), new Set<string>()];
+  function flush(): Statement[] {
+    const fresh = [...rows.values()].filter(({ id }) => !stored.has(id));
+    const old = [...rows.values()].filter(({ id }) => stored.has(id));
+    return [...(fresh.length > 0 ? [insert(fresh)] : []), ...(old.length > 0 ? [update(old)] : [])];
+  }
+  return { rows, stored, flush };
 }
 
 const readTogether = gathered<string, SagaRow | undefined>(async (batch, ids) => {
-  const { rows } = await batch.execute(sql`select * from kit.sagas where id = any(${ids}::uuid[])`);
+  const { rows } = await batch.execute(sql`
+    select id, name, version, key, data, state, history, round(date_part('epoch', timer_at) * 1000) as timer_at,
+           round(date_part('epoch', started_at) * 1000) as started_at, round(date_part('epoch', ended_at) * 1000) as ended_at
+    from kit.sagas where id = any(${ids}::uuid[])`);
   const byId = new Map((rows as SagaRow[]).map((row) => [row.id, row]));
+  for (const id of byId.keys()) batch.part(changed).stored.add(id);
   return ids.map((id) => byId.get(id));
 });
 
@@ -57,6 +84,21 @@ export function saveSaga(tx: Tx, row: SagaRow): void {
   tx.batch.part(changed).rows.set(row.id, row);
 }
 
+export interface SagaStory extends Pick<SagaRow, 'id' | 'name' | 'state'> {
+  readonly startedAt: Date;
+  readonly endedAt: Date | null;
+  readonly history: { step: string; action: Action; sentAt: string; answeredAt?: string; refusal?: string }[];
+}
+
 /** Every saga that has run for a key, oldest first. */
-export const sagasOf = (db: Queries, key: string): Promise<SagaRow[]> =>
-  db.all`select * from kit.sagas where key = ${key} order by started_at, id`;
+export async function sagasOf(db: Queries, key: string): Promise<SagaStory[]> {
+  const rows = await db.all<Omit<SagaStory, 'history'> & Pick<SagaRow, 'history'>>`
+    select id, name, state, history, started_at, ended_at from kit.sagas where key = ${key} order by started_at, id`;
+  return rows.map((row) => {
+    const at = (ms: number): string => new Date(row.startedAt.getTime() + ms).toISOString();
+    const history = row.history.map(([step, action, sent, answered, refusal]) => {
+      return { step, action, sentAt: at(sent), answeredAt: answered === undefined ? undefined : at(answered), refusal };
+    });
+    return { ...row, history };
+  });
+}

@@ -1,3 +1,4 @@
+import { isoTime } from '../iso-time.ts';
 import type { CommandType, MessageType } from '../messages/contract.ts';
 import type { Failure } from './definition.ts';
 import type { Action } from './reply.ts';
@@ -53,5 +54,5 @@ export const hasEnded = ({ phase }: SagaState): boolean => phase === 'completed'
 
 /** What a saga's messages take their fields from. */
 export function messageData(data: object, { learnt, failure, wakeAt }: SagaState): object {
-  return { ...(wakeAt !== undefined && { deadline: new Date(wakeAt).toISOString() }), ...data, ...learnt, failure };
+  return Object.assign({ deadline: wakeAt === undefined ? undefined : isoTime(wakeAt) }, data, learnt, { failure });
 }

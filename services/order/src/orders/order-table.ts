@@ -37,14 +37,15 @@ export const insertOrder = (
   tx: Tx,
   order: Order,
   { address, note, sagaStyle }: Pick<OrderRow, 'address' | 'note' | 'sagaStyle'>,
-): Promise<void> => tx.one`
+): Promise<OrderRow> => tx.one`
   insert into orders (id, version, state, saga_id, consumer_id, store_id, lines, coupon,
                       subtotal, delivery_fee, discount, points, total, placed_at, saga_style, address, note)
   select ${order.id}, ${order.version}, ${order.state}, ${order.sagaId}, ${order.consumerId}, ${order.storeId},
          ${json(order.lines)}, ${order.coupon}, ${order.subtotal}, ${order.deliveryFee}, ${order.discount},
          ${order.points}, ${order.total}, ${order.placedAt}, ${sagaStyle},
          case when not erased then ${address} end, case when not erased then ${note} end
-  from (select exists (select from erased_consumers where id = ${order.consumerId}) as erased) as consumer`;
+  from (select exists (select from erased_consumers where id = ${order.consumerId}) as erased) as consumer
+  returning *`;
 
 export const updateOrder = (tx: Tx, order: Order): Promise<void> => tx.one`
   update orders

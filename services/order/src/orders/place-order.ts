@@ -11,7 +11,7 @@ import { styleOfNewOrders } from '../sagas/saga-style.ts';
 import { limitedStockKeys, reserveStock } from '../stock/stock-table.ts';
 import { checkLines } from './check-lines.ts';
 import { factsOf } from './order-facts.ts';
-import { insertOrder, loadOrder } from './order-table.ts';
+import { insertOrder, loadOrder, type OrderRow } from './order-table.ts';
 import { orderView, viewOf } from './order-view.ts';
 import { amountsFor, priceLines } from './pricing.ts';
 import { newOrder } from './transitions.ts';
@@ -58,7 +58,7 @@ async function place(
   consumerId: string,
   checkout: Checkout,
   readOffer: OfferReader,
-): Promise<string> {
+): Promise<OrderRow> {
   const { storeId, couponCode, expectedTotal, paymentMethod, address, note = null } = checkout;
   const itemIds = checkout.lines.map((line) => line.itemId);
   const [offer, stockKeys] = await Promise.all([
@@ -84,13 +84,13 @@ async function place(
   const [saga, sagaId] = sagaStyle === 'choreography' ? [createOrderByEvents, orderId] : [createOrder, newSagaId()];
   const order = newOrder({ ...amounts, id: orderId, sagaId, consumerId, storeId, lines, coupon, placedAt: tx.now });
   await reserveStock(tx, order, lines);
-  await insertOrder(tx, order, { address, note, sagaStyle });
+  const stored = await insertOrder(tx, order, { address, note, sagaStyle });
   tx.publish(orderEvents.OrderPlaced, factsOf(order));
 
   const { deliveryFee, points, total } = amounts;
   const data = { orderId, consumerId, storeId, lines, note, deliveryFee, points, total, paymentMethod, revision: 0 };
   await startSaga(tx, saga, { id: sagaId, key: orderId, data });
-  return orderId;
+  return stored;
 }
 
 export const placeOrder = route({
@@ -105,10 +105,14 @@ export const placeOrder = route({
   async handle(request) {
     const { caller, body, db, transact, http } = request;
     const [newId, consumerId] = [uuid(), consumerOf(caller, body)];
+    let placed: OrderRow | undefined;
     const orderId = await admitCheckout(request, () =>
-      withOffer(request, (readOffer) => transact(newId, (tx) => place(tx, newId, consumerId, body, readOffer))),
+      withOffer(request, (readOffer) =>
+        transact(newId, async (tx) => (placed = await place(tx, newId, consumerId, body, readOffer)).id),
+      ),
     );
     http.response.setHeader('location', `/api/orders/${orderId}`);
-    return viewOf(await loadOrder(db, orderId));
+    // A repeat gives the ID of the first request's order, and shows it as it is now.
+    return viewOf(placed?.id === orderId ? placed : await loadOrder(db, orderId));
   },
 });

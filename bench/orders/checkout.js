@@ -1,0 +1,53 @@
+// Places orders through the gateway, and sees them approved.
+import { randomUUID } from 'node:crypto';
+import http from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const agent = new http.Agent({ keepAlive: true, maxFreeSockets: 4096 });
+
+/** Gives the answer's status and body. */
+export const postOrder = (url, { token, body }, key = randomUUID()) =>
+  new Promise((resolve, reject) => {
+    const headers = { authorization: `Bearer ${token}`, 'idempotency-key': key };
+    const answered = (answer) => resolve(json(answer).then((read) => ({ status: answer.statusCode, body: read })));
+    http
+      .request(`${url}/api/orders`, { method: 'POST', agent, headers }, answered)
+      .on('error', reject)
+      .end(JSON.stringify(body));
+  });
+
+/** Gives the order's ID. Like a real client, it tries again when it is told to. */
+export async function placeOrder(url, order) {
+  for (const key = randomUUID(); ; await sleep(1000)) {
+    const { status, body } = await postOrder(url, order, key);
+    if (status === 202) return body.id;
+    if (status !== 503) throw new Error(`Checkout answered ${status}: ${body.detail}`);
+  }
+}
+
+/** Gives a function that resolves when an order is decided. One query watches all, less often when they are many. */
+export function watchOrders(client) {
+  const waiting = new Map();
+  let watching = false;
+  async function watch() {
+    for (watching = true; waiting.size > 0;) {
+      await sleep(2 + waiting.size / 4);
+      const { rows } = await client.query({
+        name: 'decided',
+        text: `select id from orders where id = any($1) and state <> 'APPROVAL_PENDING'`,
+        values: [[...waiting.keys()]],
+      });
+      for (const { id } of rows) {
+        waiting.get(id)();
+        waiting.delete(id);
+      }
+    }
+    watching = false;
+  }
+  return (id) =>
+    new Promise((resolve) => {
+      waiting.set(id, resolve);
+      if (!watching) void watch();
+    });
+}

@@ -1,0 +1,1 @@
+export const measureGrowth = 0;

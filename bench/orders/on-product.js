@@ -1,0 +1,50 @@
+// The whole product, from a checkout over HTTP to APPROVED, with the sandbox as the card processor.
+import assert from 'node:assert/strict';
+import { applyLoad } from '../load.js';
+import { measure } from '../measure.js';
+import { until, withStack } from '../stack.js';
+import { placeOrder, watchOrders } from './checkout.js';
+import { STOCK, openMarket } from './market.js';
+
+/** Throws unless every order is approved, with its stock taken, a ticket on offer and a hold on the card. */
+async function verifyOrders({ sql }, placed, since) {
+  const count = async (service, from) => Number((await sql(service, `select count(*) from ${from}`))[0].count);
+  const mine = (column) => `${column} >= '${since}'`;
+  assert.equal(await count('order', `orders where ${mine('id')}`), placed);
+  assert.equal(await count('order', `orders where ${mine('id')} and state = 'APPROVED'`), placed);
+  assert.equal(await count('kitchen', `tickets where ${mine('order_id')} and state = 'AWAITING_ACCEPTANCE'`), placed);
+  const held = `payment #>> '{authorizations,0,intent,status}' = 'held'`;
+  assert.equal(await count('payment', `payments where ${mine('order_id')} and ${held}`), placed);
+  const [{ taken }] = await sql('order', `select sum(${STOCK} - available)::int as taken from stock`);
+  assert.equal(taken, placed);
+  await until(
+    async () => (await count('backoffice', `orders where ${mine('order_id')} and payment = 'AUTHORIZED'`)) === placed,
+  );
+  return placed;
+}
+
+/** Runs `action` with an engine, as `measure` takes it, on a new stack. */
+export const withProduct = ({ cdc, hot, cardDelay, concurrency = 1024 }, action) =>
+  // No store accepts, and the tickets must not expire during a run.
+  withStack({ cdc, settings: { TIFFIN_ACCEPT_TIMEOUT: '1d' } }, async (stack) => {
+    const orderNumber = await openMarket(stack, { hot });
+    const client = await stack.connect('order');
+    await client.query('set enable_seqscan = off');
+    const decided = watchOrders(client);
+    let [placed, first] = [0, undefined];
+    async function one() {
+      const id = await placeOrder(stack.url, orderNumber(placed++));
+      if (!(first < id)) first = id;
+      await decided(id);
+    }
+    if (cardDelay) await stack.sandbox('faults', { delayMs: cardDelay });
+    const engine = {
+      parts: [...stack.parts, { name: 'load', pid: process.pid, alone: true }],
+      concurrency,
+      load: (shape) => applyLoad(one, shape),
+      verify: () => verifyOrders(stack, placed, first),
+    };
+    return action(engine, stack).finally(() => client.end());
+  });
+
+export const measureProduct = (options) => withProduct(options, (engine) => measure(engine, options));

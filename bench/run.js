@@ -1,0 +1,91 @@
+// The benchmarks' command line. docs/performance.md has the method and the figures.
+import { Command, InvalidArgumentError } from 'commander';
+import { compare, printFigures } from './compare.js';
+import { measureIdle } from './idle.js';
+import { measureGrowth } from './orders/growth.js';
+import { measureProduct } from './orders/on-product.js';
+import { installPeers, measurePeer } from './saga/on-peer.js';
+import { measureTiffin } from './saga/on-tiffin.js';
+
+function upTo(max) {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${max}.`);
+  };
+}
+
+const program = new Command('npm run bench --').description(
+  'Each benchmark starts a stack of its own. They need Linux.',
+);
+
+const benchmark = (name, description) =>
+  program
+    .command(name)
+    .description(description)
+    .option('--cdc', 'with Debezium and Kafka, instead of embedded')
+    .option('--json', 'print JSON as the last line');
+
+const comparison = (name, description) =>
+  benchmark(name, description)
+    .option('--all', 'both stacks and every variant, beside the peers (needs root)')
+    .option('--runs <n>', 'report the medians of so many runs', upTo(99), 1)
+    .option('--warm-up <seconds>', 'of full load, not measured', upTo(240), 10)
+    .option('--light <seconds>', 'of 20 orders a second, for latency', upTo(240), 5)
+    .option('--seconds <seconds>', 'of full load, for the rate', upTo(240), 15);
+
+async function report({ cdc, all, runs, json }, engines, rateName) {
+  if (all) installPeers();
+  const own = cdc ? 'cdc' : 'embedded';
+  const results = await compare(all ? engines : { [own]: engines[own] }, runs);
+  if (!json) return printFigures(results);
+  const { perSecond, ...rest } = results[own];
+  console.log(JSON.stringify({ [rateName]: perSecond, ...rest, ...(all && { engines: results }) }));
+}
+
+comparison('saga', 'a bare Create Order saga on the kit').action((options) => {
+  const { warmUp, light, seconds } = options;
+  const phases = { warmUp, light, seconds };
+  const engines = {
+    'dbos-steps': () => measurePeer('dbos', phases),
+    embedded: () => measureTiffin(phases),
+    'restate-tuned': () => measurePeer('restate', phases),
+    cdc: () => measureTiffin({ ...phases, cdc: true }),
+    'cdc, untuned': () => measureTiffin({ warmUp: 1, light, seconds: 0, concurrency: 200, cdc: true, untuned: true }),
+  };
+  return report(options, engines, 'sagasPerSecond');
+});
+
+comparison('orders', 'the whole product, from a checkout over HTTP to APPROVED').action((options) => {
+  const { warmUp, light, seconds } = options;
+  const variants = (name, cdc) => ({
+    [name]: () => measureProduct({ warmUp, light, seconds, cdc }),
+    [`${name}, hot item`]: () => measureProduct({ warmUp, seconds, cdc, hot: true }),
+    [`${name}, slow card`]: () => measureProduct({ warmUp, seconds, cdc, cardDelay: 300 }),
+  });
+  const engines = {
+    ...variants('embedded', false),
+    'dbos-steps': () => measurePeer('dbos', { warmUp, seconds }),
+    ...variants('cdc', true),
+  };
+  return report(options, engines, 'ordersPerSecond');
+});
+
+const print = ({ json }, figures) => (json ? console.log(JSON.stringify(figures)) : console.table(figures));
+
+benchmark('growth', 'the rate of orders with 100,000 and 1,000,000 stored, and minute by minute')
+  .option('--minutes <n>', 'of full load at the end', upTo(60), 10)
+  .action(async (options) => print(options, await measureGrowth(options)));
+
+benchmark('idle', 'the percentage of a core that a stack uses with nothing to do')
+  .option('--warm-up <seconds>', 'after the start, not measured', upTo(600), 60)
+  .option('--seconds <seconds>', 'measured', upTo(600), 30)
+  .action(async (options) => print(options, await measureIdle(options)));
+
+program
+  .command('overload', 'checkout at three times its capacity', { executableFile: 'overload.js' })
+  .command('payout-run', 'a payout run over 2,000 stores', { executableFile: 'payout-run.js' })
+  .command('backoffice', "a page of the back office's list, with 1,000,000 orders", {
+    executableFile: 'backoffice.js',
+  });
+
+await program.parseAsync().catch((error) => program.error(error.stack));

@@ -1,0 +1,46 @@
+// The workload as four services on the kit, started by `tiffin up` with its default settings.
+import assert from 'node:assert/strict';
+import { fileURLToPath } from 'node:url';
+import { measure } from '../measure.js';
+import { until, withStack } from '../stack.js';
+import { verifyOrders } from './workload.js';
+
+const TIFFIN_SERVICES_FOLDER = fileURLToPath(new URL('services', import.meta.url));
+
+/** Takes the settings that are there for speed out of each connector. kafkajs keeps Tiffin's, which can only help it. */
+async function untune(connect) {
+  const read = async (path) => (await fetch(`${connect}/connectors${path}`)).json();
+  for (const name of await read('')) {
+    const kept = Object.entries(await read(`/${name}/config`)).filter(
+      ([key]) => !/poll\.|linger|batch|queue/.test(key),
+    );
+    const [headers, body] = [{ 'content-type': 'application/json' }, JSON.stringify(Object.fromEntries(kept))];
+    await until(async () => (await fetch(`${connect}/connectors/${name}/config`, { method: 'PUT', headers, body })).ok);
+  }
+}
+
+export const measureTiffin = ({ cdc, untuned, concurrency = cdc ? 4096 : 1024, ...phases }) =>
+  withStack({ cdc, settings: { TIFFIN_SERVICES_FOLDER } }, async ({ parts, part, sql, tokenOf }) => {
+    if (untuned) await untune(part('connect').url);
+    const headers = { authorization: `Bearer ${await tokenOf('operator', 'bench')}` };
+    let placed = 0;
+    async function load(shape) {
+      const answer = await fetch(`${part('orders').url}/api/load`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(shape),
+      });
+      assert(answer.ok, `The load failed with status ${answer.status}`);
+      const report = await answer.json();
+      ({ placed } = report);
+      return report;
+    }
+    async function verify() {
+      // An undo that is slow to answer does not hold up the order's rejection.
+      await until(
+        async () => (await sql('orders', 'select from kit.sagas where ended_at is null limit 1')).length === 0,
+      );
+      return verifyOrders(sql, placed);
+    }
+    return measure({ parts, load, concurrency, verify }, phases);
+  });
