@@ -56,16 +56,12 @@ comparison('saga', 'a bare Create Order saga on the kit').action((options) => {
 });
 
 comparison('orders', 'the whole product, from a checkout over HTTP to APPROVED').action((options) => {
-  const { warmUp, light, seconds } = options;
-  const variants = (name, cdc) => ({
-    [name]: () => measureProduct({ warmUp, light, seconds, cdc }),
-    [`${name}, hot item`]: () => measureProduct({ warmUp, seconds, cdc, hot: true }),
-    [`${name}, slow card`]: () => measureProduct({ warmUp, seconds, cdc, cardDelay: 300 }),
-  });
+  const { warmUp, light, seconds, all: variants } = options;
   const engines = {
-    ...variants('embedded', false),
+    embedded: () => measureProduct({ warmUp, light, seconds, variants }),
     'dbos-steps': () => measurePeer('dbos', { warmUp, seconds }),
-    ...variants('cdc', true),
+    // Its ten programs take longer to compile their code than one does.
+    cdc: () => measureProduct({ warmUp: 4 * warmUp, light, seconds, variants, cdc: true }),
   };
   return report(options, engines, 'ordersPerSecond');
 });

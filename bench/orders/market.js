@@ -7,7 +7,7 @@ export const STOCK = 100_000_000;
 const range = (length) => Array.from({ length }, (_, n) => n);
 
 /** Gives the token and body of order number n. Every item has a limited stock. With `hot`, all order the same one. */
-export async function openMarket({ api, tokenOf }, { hot }) {
+export async function openMarket({ api, tokenOf }) {
   const items = range(ITEMS).map((n) => ({ id: `dish-${n}`, name: `Dish ${n}`, price: 10_000 }));
   const limit = pLimit(16);
   await limit.map(range(STORES), async (n) => {
@@ -25,7 +25,7 @@ export async function openMarket({ api, tokenOf }, { hot }) {
     await api('PUT', `/consumers/customer-${n}`, { name: `Customer ${n}` });
     return tokenOf('customer', `customer-${n}`);
   });
-  return (n) => {
+  return (n, hot) => {
     const [store, item] = hot ? [0, 0] : [n % STORES, Math.floor(n / STORES) % ITEMS];
     const lines = [{ itemId: `dish-${item}`, quantity: 1 }];
     const body = { storeId: `store-${store}`, lines, address: '2 Hill Road', paymentMethod: 'pm_card_visa' };

@@ -24,27 +24,43 @@ async function verifyOrders({ sql }, placed, since) {
 }
 
 /** Runs `action` with an engine, as `measure` takes it, on a new stack. */
-export const withProduct = ({ cdc, hot, cardDelay, concurrency = 1024 }, action) =>
+export const withProduct = ({ cdc, concurrency = 1024 }, action) =>
   // No store accepts, and the tickets must not expire during a run.
   withStack({ cdc, settings: { TIFFIN_ACCEPT_TIMEOUT: '1d' } }, async (stack) => {
-    const orderNumber = await openMarket(stack, { hot });
+    const orderNumber = await openMarket(stack);
     const client = await stack.connect('order');
     await client.query('set enable_seqscan = off');
     const decided = watchOrders(client);
     let [placed, first] = [0, undefined];
-    async function one() {
-      const id = await placeOrder(stack.url, orderNumber(placed++));
+    async function one(hot) {
+      const id = await placeOrder(stack.url, orderNumber(placed++, hot));
       if (!(first < id)) first = id;
       await decided(id);
     }
-    if (cardDelay) await stack.sandbox('faults', { delayMs: cardDelay });
     const engine = {
       parts: [...stack.parts, { name: 'load', pid: process.pid, alone: true }],
       concurrency,
-      load: (shape) => applyLoad(one, shape),
+      load: (shape) => applyLoad(() => one(shape.hot), shape),
       verify: () => verifyOrders(stack, placed, first),
     };
     return action(engine, stack).finally(() => client.end());
   });
 
-export const measureProduct = (options) => withProduct(options, (engine) => measure(engine, options));
+/** The variants run on the same stack, right after the plain load, and are given as a percentage of its rate. */
+export const measureProduct = ({ variants, ...options }) =>
+  withProduct(options, async (engine, stack) => {
+    const figures = await measure(engine, options);
+    if (!variants) return figures;
+    async function percentWith(change) {
+      const { count, seconds } = await engine.load({
+        concurrency: engine.concurrency,
+        seconds: options.seconds,
+        ...change,
+      });
+      return Math.round((100 * count) / seconds / figures.perSecond);
+    }
+    const hotItemPercent = await percentWith({ hot: true });
+    await stack.sandbox('faults', { delayMs: 300 });
+    const slowCardPercent = await percentWith({});
+    return { ...figures, hotItemPercent, slowCardPercent, verified: await engine.verify() };
+  });

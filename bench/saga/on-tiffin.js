@@ -9,17 +9,15 @@ const TIFFIN_SERVICES_FOLDER = fileURLToPath(new URL('services', import.meta.url
 
 /** Takes the settings that are there for speed out of each connector. kafkajs keeps Tiffin's, which can only help it. */
 async function untune(connect) {
-  const read = async (path) => (await fetch(`${connect}/connectors${path}`)).json();
-  for (const name of await read('')) {
-    const kept = Object.entries(await read(`/${name}/config`)).filter(
-      ([key]) => !/poll\.|linger|batch|queue/.test(key),
-    );
+  const connectors = await (await fetch(`${connect}/connectors?expand=info`)).json();
+  for (const [name, { info }] of Object.entries(connectors)) {
+    const kept = Object.entries(info.config).filter(([key]) => !/poll\.|linger|batch|queue/.test(key));
     const [headers, body] = [{ 'content-type': 'application/json' }, JSON.stringify(Object.fromEntries(kept))];
     await until(async () => (await fetch(`${connect}/connectors/${name}/config`, { method: 'PUT', headers, body })).ok);
   }
 }
 
-export const measureTiffin = ({ cdc, untuned, concurrency = cdc ? 4096 : 1024, ...phases }) =>
+export const measureTiffin = ({ cdc, untuned, concurrency = 2048, ...phases }) =>
   withStack({ cdc, settings: { TIFFIN_SERVICES_FOLDER } }, async ({ parts, part, sql, tokenOf }) => {
     if (untuned) await untune(part('connect').url);
     const headers = { authorization: `Bearer ${await tokenOf('operator', 'bench')}` };

@@ -39,8 +39,10 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
   const lateRefunds = new LateRefunds(account, faults);
   const webhooks = options.webhook && new WebhookSender(account, options.webhook);
   const timers = [
-    setInterval(() => lateRefunds.runOnce(), TICK_MS),
-    setInterval(() => webhooks?.runOnce(), TICK_MS),
+    setInterval(() => {
+      lateRefunds.runOnce();
+      webhooks?.runOnce();
+    }, TICK_MS),
     setInterval(() => account.keys.forgetExpired(), KEY_SWEEP_MS),
   ];
 

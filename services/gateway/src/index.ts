@@ -22,10 +22,11 @@ export default {
     const urls = serviceUrls({ env });
     const directory = new Directory(urls);
     const stopListening = await listen(env, publicPort({ env }), publicApp(directory, urls, env));
-    const loops = [
-      startLoop('find-services', log, 250, () => directory.refresh(directory.unheard)),
-      startLoop('refresh-routes', log, 30_000, () => directory.refresh()),
-    ];
+    const finding = startLoop('find-services', log, 30_000, async () => {
+      await directory.refresh(directory.unheard);
+      if (directory.unheard.length > 0) finding.wake(new Date(Date.now() + 250));
+    });
+    const loops = [finding, startLoop('refresh-routes', log, 30_000, () => directory.refresh())];
     return {
       async checkReady() {
         const { unheard } = directory;

@@ -15,6 +15,8 @@ interface Servers extends Repair {
 const RESTARTS = 3;
 /** A snapshot of a large outbox comes before streaming. */
 const STREAMING_TIMEOUT_MS = 600_000;
+/** No saga waits for a service that only publishes events, so its connector can poll less often. */
+const SLOWER_OUTSIDE_SAGAS = 4;
 
 function serversOf(admin: pg.Client, cdc: CdcSettings, signal?: AbortSignal): Servers {
   return { admin, connect: new ConnectApi(cdc.connectUrl), dropSlot: (name) => dropSlot(admin, name), signal };
@@ -84,7 +86,9 @@ export async function provisionConnectors(admin: pg.Client, cdc: CdcSettings, si
   const servers = serversOf(admin, cdc, signal);
   const options = { ...cdc, failoverSlot: await hasFailoverSlots(admin) };
   for (const database of cdc.databases) {
-    await ensureConnector(servers, database.name, connectorConfig(database, options));
+    const isInSagas = database.component.owns.some((topic) => !topic.endsWith('.events'));
+    const pollIntervalMs = options.pollIntervalMs * (isInSagas ? 1 : SLOWER_OUTSIDE_SAGAS);
+    await ensureConnector(servers, database.name, connectorConfig(database, { ...options, pollIntervalMs }));
   }
   for (const { name } of cdc.databases) await waitForStreaming(servers, name);
 }

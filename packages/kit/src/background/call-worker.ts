@@ -8,7 +8,7 @@ import type { OutsideCall } from './outside-call.ts';
 
 /** How many outside calls one replica has under way at a time. */
 export const callConcurrency = setting(
-  { TIFFIN_CALL_CONCURRENCY: z.coerce.number().int().min(1).default(256) },
+  { TIFFIN_CALL_CONCURRENCY: z.coerce.number().int().min(1).default(512) },
   (values) => values.TIFFIN_CALL_CONCURRENCY,
 );
 
@@ -70,6 +70,7 @@ export class CallWorker {
       });
       this.#underWay.set(row.position, done);
     }
+    if (this.#underWay.size > 0) this.#service.wake('calls', new Date(Date.now() + RENEW_EVERY_MS / 2));
   }
 
   async drain(): Promise<void> {

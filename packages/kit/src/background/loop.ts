@@ -28,7 +28,8 @@ export function startLoop(name: string, log: Logger, everyMs: number, pass: Pass
         clearTimeout(timer);
         continue;
       }
-      dueAt = Date.now() + everyMs;
+      // Loops that are due in the same second share one wake-up, which is most of what an idle process costs.
+      dueAt = Date.now() + everyMs - (Date.now() % Math.min(everyMs, 1000));
       try {
         if (await pass(stopping.signal)) dueAt = 0;
       } catch (error) {

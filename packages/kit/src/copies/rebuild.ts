@@ -47,7 +47,7 @@ async function copyNextPage(
 /** Rebuilds in place, beside the live events, so reads are served throughout. */
 export const rebuildJob = (copies: readonly Copy[]): Job => ({
   name: 'rebuild',
-  everyMs: 2000,
+  everyMs: 5000,
   async run(service) {
     const { db } = service;
     let moved = false;

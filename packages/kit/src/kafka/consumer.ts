@@ -100,7 +100,8 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
       sessionTimeout: SESSION_TIMEOUT_MS,
       rebalanceTimeout: 20_000,
       heartbeatInterval: HEARTBEAT_MS,
-      maxWaitTimeInMs: 400,
+      // A record ends the wait at once. An idle fetch costs CPU, and a long one delays a rebalance or a stop.
+      maxWaitTimeInMs: 1500,
       maxBytesPerPartition: 256 * 1024,
       maxBytes: 2 * 1024 * 1024,
       allowAutoTopicCreation: false,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CallWorker, callConcurrency, unknownCallsGauge } from '../background/call-worker.ts';
+import { findDue } from '../background/find-due.ts';
 import type { Job } from '../background/job.ts';
 import { startLoop, type Loop, type Pass } from '../background/loop.ts';
 import type { OutsideCall } from '../background/outside-call.ts';
@@ -72,8 +73,8 @@ const KIT_SETTINGS = [
   callConcurrency,
 ];
 const KIT_GAUGES = [parkedGauge, failingTimersGauge, unknownCallsGauge, oldestSagaGauge];
-/** This replica's own work wakes its loops at once. The poll finds what other replicas left. */
-const POLL_MS = 1000;
+/** For the loops that `findDue` wakes, which have no need of a poll of their own. */
+const POLL_MS = 60_000;
 
 function receiversOf({ name, subscriptions = [], commands, sagas }: ServiceDefinition): Map<string, Receiver> {
   const all = [...subscriptions, ...(commands ? [commands] : []), ...(sagas ? [replyReceiver(name)] : [])];
@@ -120,7 +121,7 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
   run('parked', POLL_MS, () => retryParked(service, receivers));
   if (timers.length > 0) run('timers', POLL_MS, () => fireDueTimers(service, timers));
   if (calls.length > 0) run('calls', POLL_MS, () => worker.startDue());
-  for (const job of [prune, ...jobs]) run(job.name, job.everyMs, (stopping) => job.run(service, stopping));
+  for (const job of [findDue, prune, ...jobs]) run(job.name, job.everyMs, (stopping) => job.run(service, stopping));
 
   return {
     router: routerFor(

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { Router } from 'express';
 import { collectDefaultMetrics, Gauge } from 'prom-client';
 import { listen, portSchema } from '../http/listen.ts';
@@ -68,7 +69,9 @@ const STOP_WITHIN_MS = 10_000;
 
 /** Runs the components until SIGINT or SIGTERM, then ends the process. */
 export async function runProcess(components: readonly Component[]): Promise<void> {
-  collectDefaultMetrics({ eventLoopMonitoringPrecision: 100 });
+  // On a large machine V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
+  collectDefaultMetrics({ eventLoopMonitoringPrecision: 500 });
   exportBuildInfo(components, process.env);
   const signalled = new Promise<undefined>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => resolve(undefined));

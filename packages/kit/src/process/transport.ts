@@ -38,6 +38,9 @@ function throughKafka(reachedKafka: ReachedKafka, startRelay?: typeof startKafka
   };
 }
 
+/** Each commit wakes the relay. The poll finds the rows of one whose answer was lost. */
+const RELAY_POLL_MS = 5000;
+
 /** A relay per service hands its rows to the inboxes in this process. */
 function embedded(serviceCount: number): Transport {
   const inboxes: Inbox[] = [];
@@ -51,7 +54,12 @@ function embedded(serviceCount: number): Transport {
   return {
     link(inbox) {
       const { service } = inbox;
-      const relay = startLoop('relay', service.log, 1000, async () => complete() && relayOnce(service, deliver));
+      const relay = startLoop(
+        'relay',
+        service.log,
+        RELAY_POLL_MS,
+        async () => complete() && relayOnce(service, deliver),
+      );
       const link = { outboxChanged: () => relay.wake(), isReady: complete, stop: () => relay.stop() };
       inboxes.push(inbox);
       links.push(link);

@@ -75,11 +75,12 @@ function send(listener: Listener, tickets: Ticket[], snapshot: string): void {
 /** One query serves all of this replica's tablets. */
 export const pushTickets: Job = {
   name: 'push-tickets',
-  everyMs: 250,
-  async run({ db }) {
+  everyMs: 1000,
+  async run(service) {
+    if (listeners.size > 0) service.wake(pushTickets.name, new Date(Date.now() + 250));
     const asking = [...listeners].filter(({ response }) => !response.writableNeedDrain);
     if (asking.length === 0) return;
-    const { snapshot, tickets } = await changesFor(db, asking);
+    const { snapshot, tickets } = await changesFor(service.db, asking);
     const groups = asking.map((): Ticket[] => []);
     for (const ticket of tickets) groups[ticket.listener - 1]?.push(ticket);
     asking.forEach((listener, index) => send(listener, groups[index] ?? [], snapshot));

@@ -6,6 +6,8 @@ const MAX_DATABASE_WAIT_MS = 2000;
 /** Bounds the memory that one replica spends on checkouts that wait for the database. */
 const MAX_UNDER_WAY = 2000;
 
+const LOOK_UNDER_LOAD_MS = 500;
+
 const CAUSES = ['backlog', 'database'] as const;
 
 export const shedCheckouts = counter(
@@ -32,7 +34,7 @@ function gateOf(service: Service): Gate {
 
 export const watchBacklog: Job = {
   name: 'backlog',
-  everyMs: 500,
+  everyMs: 2000,
   async run(service) {
     const [gate, timeout] = [gateOf(service), stepTimeout(service)];
     const { placed } = gate;
@@ -51,6 +53,7 @@ export async function admitCheckout<Result>(
   checkout: () => Promise<Result>,
 ): Promise<Result> {
   const gate = gateOf(service);
+  service.wake(watchBacklog.name, new Date(Date.now() + LOOK_UNDER_LOAD_MS));
   const cause = causeToShed(gate, service);
   if (cause) {
     if (await isRepeat()) return checkout();

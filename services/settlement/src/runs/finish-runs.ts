@@ -22,7 +22,7 @@ async function completePaidOrders({ db }: Service): Promise<boolean> {
 /** A run is done once each of its transfers has a known outcome, and the orders that it paid say so. */
 export const finishRuns: Job = {
   name: 'finish-runs',
-  everyMs: 1000,
+  everyMs: 5000,
   async run(service) {
     const more = await completePaidOrders(service);
     const ended = await service.db.all<{ id: string; deferredOrders: number }>`
