@@ -1,5 +1,9 @@
 // The two shapes of load. `one` does one piece of work and resolves when it has ended. Both give each one's duration.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from 'tiffin/kit';
+
+/** Work that has not ended by then is taken for lost, and fails the run. */
+const DRAIN_LIMIT_MS = 60_000;
 
 async function timed(one, startedAt, durations) {
   await one();
@@ -29,7 +33,8 @@ export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Ma
 /** The time that the last ones take to end counts against the rate. */
 export async function applyLoad(one, shape) {
   const startedAt = performance.now();
-  const durations = await (shape.rate ? openLoop : closedLoop)(one, shape);
+  const loop = (shape.rate ? openLoop : closedLoop)(one, shape);
+  const durations = await within(shape.seconds * 1000 + DRAIN_LIMIT_MS, loop);
   return {
     count: durations.length,
     seconds: (performance.now() - startedAt) / 1000,

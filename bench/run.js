@@ -50,7 +50,7 @@ comparison('saga', 'a bare Create Order saga on the kit').action((options) => {
     embedded: () => measureTiffin(phases),
     'restate-tuned': () => measurePeer('restate', phases),
     cdc: () => measureTiffin({ ...phases, cdc: true }),
-    'cdc, untuned': () => measureTiffin({ warmUp: 1, light, seconds: 0, concurrency: 200, cdc: true, untuned: true }),
+    'cdc, untuned': () => measureTiffin({ ...phases, seconds: 0, cdc: true, untuned: true }),
   };
   return report(options, engines, 'sagasPerSecond');
 });
@@ -61,7 +61,7 @@ comparison('orders', 'the whole product, from a checkout over HTTP to APPROVED')
     embedded: () => measureProduct({ warmUp, light, seconds, variants }),
     'dbos-steps': () => measurePeer('dbos', { warmUp, seconds }),
     // Its ten programs take longer to compile their code than one does.
-    cdc: () => measureProduct({ warmUp: 4 * warmUp, light, seconds, variants, cdc: true }),
+    cdc: () => measureProduct({ warmUp: 3 * warmUp, light, seconds, variants, cdc: true }),
   };
   return report(options, engines, 'ordersPerSecond');
 });

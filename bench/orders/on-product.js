@@ -17,10 +17,17 @@ async function verifyOrders({ sql }, placed, since) {
   assert.equal(await count('payment', `payments where ${mine('order_id')} and ${held}`), placed);
   const [{ taken }] = await sql('order', `select sum(${STOCK} - available)::int as taken from stock`);
   assert.equal(taken, placed);
-  await until(
-    async () => (await count('backoffice', `orders where ${mine('order_id')} and payment = 'AUTHORIZED'`)) === placed,
-  );
   return placed;
+}
+
+/** Waits for the services that only follow an order, so that their work counts too. */
+async function caughtUp({ sql }, placed, since) {
+  const has = async (service, from) =>
+    Number((await sql(service, `select count(*) from ${from} and order_id >= '${since}'`))[0].count) === placed;
+  await until(() =>
+    has('backoffice', `orders where state = 'APPROVED' and payment = 'AUTHORIZED' and cooking is not null`),
+  );
+  await until(() => has('settlement', 'settlements where order_version > 1'));
 }
 
 /** Runs `action` with an engine, as `measure` takes it, on a new stack. */
@@ -40,7 +47,12 @@ export const withProduct = ({ cdc, concurrency = 1024 }, action) =>
     const engine = {
       parts: [...stack.parts, { name: 'load', pid: process.pid, alone: true }],
       concurrency,
-      load: (shape) => applyLoad(() => one(shape.hot), shape),
+      async load(shape) {
+        const startedAt = performance.now();
+        const report = await applyLoad(() => one(shape.hot), shape);
+        await caughtUp(stack, placed, first);
+        return { ...report, seconds: (performance.now() - startedAt) / 1000 };
+      },
       verify: () => verifyOrders(stack, placed, first),
     };
     return action(engine, stack).finally(() => client.end());

@@ -23,7 +23,7 @@ const settleOrder = (db, id, state) =>
   db.run`update orders set state = ${state} where id = ${id} and state = 'PENDING'`;
 
 export const steps = {
-  async createOrder(db, { id, customer, total, sku, quantity }) {
+  createOrder: async (db, { id, customer, total, sku, quantity }) => {
     if (!(await db.run`insert into orders values (${id}, ${customer}, ${total}, 'PENDING') on conflict do nothing`))
       return;
     await db.run`insert into order_lines values (${id}, 1, ${sku}, ${quantity}), (${id}, 2, 0, 1)`;
@@ -31,21 +31,27 @@ export const steps = {
       update stock set available = available - ${quantity} where sku = ${sku} and available >= ${quantity}`;
     assert(reserved, 'out of stock');
   },
-  async checkCustomer(db, { customer }) {
+  checkCustomer: async (db, { customer }) => {
     assert((await db.first`select active from customers where id = ${customer}`).active);
   },
-  async createTicket(db, { id }) {
+  createTicket: async (db, { id }) => {
     await db.run`insert into tickets values (${id}, 'PENDING') on conflict do nothing`;
   },
-  async authorize(db, { id, total }) {
+  authorize: async (db, { id, total }) => {
     const approved = total <= CARD_LIMIT;
     await db.run`insert into authorizations values (${id}, ${total}, ${approved}) on conflict do nothing`;
     return approved;
   },
-  confirmTicket: async (db, { id }) => void (await settleTicket(db, id, 'CONFIRMED')),
-  rejectTicket: async (db, { id }) => void (await settleTicket(db, id, 'REJECTED')),
-  approveOrder: async (db, { id }) => void (await settleOrder(db, id, 'APPROVED')),
-  async rejectOrder(db, { id, sku, quantity }) {
+  confirmTicket: async (db, { id }) => {
+    await settleTicket(db, id, 'CONFIRMED');
+  },
+  rejectTicket: async (db, { id }) => {
+    await settleTicket(db, id, 'REJECTED');
+  },
+  approveOrder: async (db, { id }) => {
+    await settleOrder(db, id, 'APPROVED');
+  },
+  rejectOrder: async (db, { id, sku, quantity }) => {
     if (await settleOrder(db, id, 'REJECTED'))
       await db.run`update stock set available = available + ${quantity} where sku = ${sku}`;
   },

@@ -28,6 +28,9 @@ spec:
       # 11 for each replica of each service, at the autoscaler's limit.
       max_connections: '1000'
       max_locks_per_transaction: '256'
+      # A quarter of the memory that you give each instance.
+      shared_buffers: 2GB
+      max_wal_size: 4GB
       max_prepared_transactions: '100'
       # An error's detail can quote a whole row, with a customer's address in it.
       log_error_verbosity: terse

@@ -6,6 +6,8 @@
             - --max_prepared_transactions=100
             - --max_connections=400
             - --max_locks_per_transaction=256
+            - --shared_buffers=256MB
+            - --max_wal_size=4GB
             # An error's detail can quote a whole row, with a customer's address in it.
             - --log_error_verbosity=terse
           env:

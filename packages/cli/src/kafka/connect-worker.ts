@@ -41,8 +41,6 @@ function workerProperties(
     'status.storage.replication.factor': 1,
     'status.storage.partitions': 1,
 
-    // For the worker's own three topics, which are idle most of the time (default: 500).
-    'fetch.max.wait.ms': 2000,
     // A crash sends again everything since the last flush (default: 60 s).
     'offset.flush.interval.ms': 1000,
     // A killed worker's tasks wait for its session to run out, and by default five minutes more for its return.

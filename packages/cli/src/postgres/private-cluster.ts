@@ -34,8 +34,6 @@ function serverSettings({ port, maxConnections = 400 }: ClusterOptions): Record<
     shared_buffers: '256MB',
     // Each checkpoint makes the next change to a page write all of it (default: 1GB).
     max_wal_size: '4GB',
-    // Filling each new WAL file with zeros doubles what is written.
-    wal_init_zero: 'off',
     // Compiling a short statement takes longer than running it.
     jit: 'off',
     // An error's detail can quote a whole row, with a customer's address in it.

@@ -61,6 +61,7 @@ export class Connection {
   #next?: Volley;
   #busy = false;
   #spoiled = false;
+  #released = false;
 
   private constructor(client: pg.PoolClient) {
     this.#client = client;
@@ -85,6 +86,7 @@ export class Connection {
   }
 
   execute(statement: Statement): Promise<Result> {
+    if (this.#released) return Promise.reject(new Error('The transaction has ended: a statement was not awaited'));
     if (!this.#next) {
       this.#next = new Volley(this.#prepared, this.#ended);
       process.nextTick(this.#send);
@@ -108,6 +110,7 @@ export class Connection {
   };
 
   release(): void {
+    this.#released = true;
     this.#socket.setTimeout(0, this.#giveUp);
     this.#client.release(this.#spoiled);
   }

@@ -37,7 +37,7 @@ export class Database extends Queries {
   constructor(pool: pg.Pool, service: () => Service) {
     super();
     this.#pool = pool;
-    this.#group = new GroupCommit((works, committing) => runBatch(service(), pool, works, committing));
+    this.#group = new GroupCommit((works, enter) => runBatch(service(), pool, works, enter));
   }
 
   /** The longest that any work now waiting has waited for a connection, or for its turn to commit. */

@@ -1,4 +1,4 @@
-import { MAX_BATCH, type Outcome, type Work } from './run-batch.ts';
+import { MAX_BATCH, type Outcome, type Phase, type Work } from './run-batch.ts';
 
 interface Submission {
   readonly works: Work[];
@@ -7,11 +7,10 @@ interface Submission {
 }
 
 interface Lane {
-  phase: 'handling' | 'committing' | 'slow';
+  phase: Phase | 'slow';
 }
 
-/** It calls `committing` once its handlers are done. */
-type Run = (works: Work[], committing: () => void) => Promise<Outcome[]>;
+type Run = (works: Work[], enter: (phase: Phase) => void) => Promise<Outcome[]>;
 
 const MAX_LANES = 4;
 /** A batch that takes this long is probably waiting for a lock, and should not hold up unrelated work. */
@@ -76,7 +75,7 @@ export class GroupCommit {
     this.#lanes.add(lane);
     const timer = setTimeout(enter, PATIENCE_MS, 'slow');
 
-    const outcomes = await this.#run(works, () => enter('committing'));
+    const outcomes = await this.#run(works, enter);
 
     clearTimeout(timer);
     this.#lanes.delete(lane);

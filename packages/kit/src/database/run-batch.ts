@@ -19,13 +19,16 @@ export interface Work {
 
 export type Outcome = PromiseSettledResult<unknown>;
 
+/** `committing` once the last handlers are done. */
+export type Phase = 'handling' | 'committing';
+
 type Attempt = { values: unknown[] } | { error: unknown; suspects: Set<Work> };
 
 /** Each key takes a slot in PostgreSQL's shared lock table, which has 64 per connection by default. */
 export const MAX_BATCH = 250;
 const CONFLICT_RETRIES = 10;
 
-async function attempt(service: Service, pool: pg.Pool, works: Work[], committing?: () => void): Promise<Attempt> {
+async function attempt(service: Service, pool: pg.Pool, works: Work[], committing: () => unknown): Promise<Attempt> {
   const connection = await Connection.from(pool);
   const keys = works.flatMap((work) => work.keys);
   const batch = new Batch(service, connection, keys);
@@ -48,9 +51,11 @@ async function attempt(service: Service, pool: pg.Pool, works: Work[], committin
       if (outcome.status === 'rejected') throw outcome.reason;
       return outcome.value;
     });
-    committing?.();
+    committing();
     await batch.commit();
   } catch (error) {
+    // A handler that threw may have left a statement waiting, which must not follow the rollback.
+    batch.failure ??= { error };
     await connection.execute(sql`rollback`).catch(() => {});
     if (error instanceof DatabaseUnavailable) throw error;
     return { error, suspects };
@@ -84,12 +89,13 @@ export async function runBatch(
   service: Service,
   pool: pg.Pool,
   works: Work[],
-  committing: () => void,
+  enter: (phase: Phase) => void,
 ): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
 
   async function settle(part: Work[], conflicts = 0): Promise<void> {
-    const result = await attempt(service, pool, part, part.at(-1) === works.at(-1) ? committing : undefined);
+    enter('handling');
+    const result = await attempt(service, pool, part, () => part.at(-1) === works.at(-1) && enter('committing'));
     const [only] = part;
     if ('values' in result) {
       for (const value of result.values) outcomes.push({ status: 'fulfilled', value });
