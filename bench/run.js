@@ -50,7 +50,7 @@ comparison('saga', 'a bare Create Order saga on the kit').action((options) => {
     embedded: () => measureTiffin(phases),
     'restate-tuned': () => measurePeer('restate', phases),
     cdc: () => measureTiffin({ ...phases, cdc: true }),
-    'cdc, untuned': () => measureTiffin({ ...phases, seconds: 0, cdc: true, untuned: true }),
+    'cdc, untuned': () => measureTiffin({ ...phases, seconds: 0, concurrency: 512, cdc: true, untuned: true }),
   };
   return report(options, engines, 'sagasPerSecond');
 });

@@ -11,6 +11,7 @@ const SETTINGS = {
   TIFFIN_RETRY_ATTEMPTS: '3',
   TIFFIN_RETRY_DELAY: '200ms',
   TIFFIN_MONITOR_INTERVAL: '1s',
+  TIFFIN_CDC_POLL_INTERVAL: '25ms',
 };
 
 /** Starts `tiffin up` for a project's suites, unless TIFFIN_TEST_EMBEDDED or TIFFIN_TEST_CDC names a running one. */

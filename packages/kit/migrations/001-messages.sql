@@ -37,5 +37,5 @@ create table kit.parked (
   retry_at timestamptz,
   parked_at timestamptz not null default now()
 );
-create index on kit.parked (key, topic, position);
+create index on kit.parked (key);
 create index on kit.parked (retry_at) where retry_at is not null;

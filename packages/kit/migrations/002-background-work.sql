@@ -22,5 +22,6 @@ create table kit.outside_calls (
   due_at timestamptz not null default now(),
   created_at timestamptz not null default now()
 );
-create index on kit.outside_calls (key, position);
+-- Without position: while the statistics say that the table is empty, the planner would scan this to find one.
+create index on kit.outside_calls (key);
 create index on kit.outside_calls (due_at);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { prune } from '../src/background/prune.ts';
 import { subscribe } from '../src/index.ts';
-import { relayOnce } from '../src/messages/relay.ts';
+import { Relay } from '../src/messages/relay.ts';
 import { eventually, noteEvents, noted, textsOf, useTestService, writeNote } from './test-service.ts';
 
 const start = useTestService();
@@ -129,7 +129,12 @@ describe('the outbox and its relay', () => {
   const publish = (db, key, text) => db.transact(key, async (tx) => tx.publish(noteEvents.Noted, { key, text }));
   async function relayed(service) {
     const texts = [];
-    await relayOnce(service, async (rows) => void texts.push(...rows.map(({ body }) => JSON.parse(body).data.text)));
+    const relay = new Relay(
+      service.db,
+      async (rows) => void texts.push(...rows.map(({ body }) => JSON.parse(body).data.text)),
+    );
+    await relay.runOnce();
+    await relay.runOnce();
     return texts;
   }
 
@@ -147,10 +152,23 @@ describe('the outbox and its relay', () => {
     expect(await relayed(service)).toEqual(['kept']);
   });
 
+  test('does not take a new row for a delivered one that had its position before a restore', async () => {
+    const { db } = await start();
+    const texts = [];
+    const relay = new Relay(db, async (rows) => void texts.push(...rows.map(({ body }) => JSON.parse(body).data.text)));
+    await publish(db, 'a', 'before');
+    await relay.runOnce();
+    await db.run`truncate kit.outbox restart identity`;
+    await publish(db, 'a', 'after');
+    await relay.deleteDelivered();
+    await relay.runOnce();
+    expect(texts).toEqual(['before', 'after']);
+  });
+
   test('keeps rows that were not delivered, and finds one that commits late', async () => {
     const { db, service } = await start();
     await publish(db, 'a', 'early');
-    await expect(relayOnce(service, () => Promise.reject(new Error('down')))).rejects.toThrow('down');
+    await expect(new Relay(db, () => Promise.reject(new Error('down'))).runOnce()).rejects.toThrow('down');
     expect(await relayed(service)).toEqual(['early']);
     await db.run`insert into kit.outbox overriding system value
                  values (0, gen_random_uuid(), 't', 'b', '{"data": {"text": "late"}}', now())`;

@@ -72,7 +72,7 @@ function readCdcSettings(databases: ServiceDatabase[], databaseUrl: string, env:
         .string()
         .regex(/^\$\{\w+:.+\}$/, 'must be a config provider reference such as ${env:NAME}')
         .default('${env:TIFFIN_%SERVICE%_CDC_PASSWORD}'),
-      TIFFIN_CDC_POLL_INTERVAL: duration('25ms'),
+      TIFFIN_CDC_POLL_INTERVAL: duration('35ms'),
       TIFFIN_MONITOR_DATABASE_PASSWORD: text.optional(),
     },
     env,

@@ -59,7 +59,7 @@ export class CallWorker {
         select position from kit.outside_calls as call
         where due_at <= now() and name = any(${this.#calls.map(({ name }) => name)})
           and position <> all(${mine}::bigint[])
-          and not exists (select from kit.outside_calls where key = call.key and position < call.position)
+          and position = (select min(position + 0) from kit.outside_calls where key = call.key)
         order by due_at limit ${callConcurrency(this.#service) - mine.length}
         for update skip locked))
       returning *`;

@@ -78,7 +78,8 @@ function firing(due: Timer, { id, key, trace }: { id: string; key: string; trace
     async run(tx) {
       // An earlier handler in this batch may have moved or cleared it, and another replica may have fired it.
       if (tx.batch.part(changes).latest.has(`${name} ${id}`)) return;
-      const taken = await tx.run`delete from kit.timers where name = ${name} and id = ${id} and fire_at <= ${tx.now}`;
+      const taken =
+        await tx.run`delete from kit.timers where name = ${name} and id = ${id} and (fire_at <= ${tx.now}) is true`;
       if (!taken) return;
       timerSpan(tx, name, key);
       await due.fire(tx, id);

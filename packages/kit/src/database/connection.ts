@@ -30,6 +30,7 @@ const SESSION = {
   idle_in_transaction_session_timeout: '10s',
   lock_timeout: '15s',
   // Queue tables are often empty when a statement is planned, and the cached plan must still suit a backlog.
+  // For the same reason their statements leave the planner one index: `+ 0` and `is true` rule out the others.
   enable_seqscan: 'off',
   jit: 'off',
 };

@@ -13,7 +13,7 @@ function retrying(receiver: Receiver, row: Delivery & { id: string }): Work {
     trace: message.trace,
     async run(tx) {
       // Another replica may have applied it, or tried it and put it off.
-      const taken = await tx.run`delete from kit.parked where id = ${row.id} and retry_at <= ${tx.now}`;
+      const taken = await tx.run`delete from kit.parked where id = ${row.id} and (retry_at <= ${tx.now}) is true`;
       if (taken && !receiver.ignored.has(message.type ?? '')) await apply(tx, receiver, message);
     },
     recover: (tx, error) => recordFailure(tx, message, error, receiver.awaits(message.type)),
@@ -25,8 +25,7 @@ export async function retryParked({ db }: Service, receivers: ReadonlyMap<string
   const due = await db.all<Delivery & { id: string }>`
     select id, topic, key, body from kit.parked as message
     where retry_at <= ${new Date()} and topic = any(${[...receivers.keys()]})
-      and not exists (
-        select from kit.parked where key = message.key and topic = message.topic and position < message.position)
+      and position = (select min(position + 0) from kit.parked where key = message.key and topic = message.topic)
     order by retry_at limit 100`;
   await db.commitAll(
     due.flatMap((row) => {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { startLoop } from '../background/loop.ts';
+import { startLoop, type Loop } from '../background/loop.ts';
 import { kafkaSettings } from '../kafka/client.ts';
 import { startKafkaConsumer } from '../kafka/consumer.ts';
 import { confirmedBySlot, markedRelayed, pruneOutbox, type ReachedKafka } from '../kafka/prune-outbox.ts';
 import { startKafkaRelay } from '../kafka/relay.ts';
 import type { Delivery } from '../messages/envelope.ts';
 import type { Inbox } from '../messages/inbox.ts';
-import { relayOnce } from '../messages/relay.ts';
+import { Relay } from '../messages/relay.ts';
 import { readSettings, type Env } from '../settings.ts';
 
 export interface Link {
@@ -40,6 +40,7 @@ function throughKafka(reachedKafka: ReachedKafka, startRelay?: typeof startKafka
 
 /** Each commit wakes the relay. The poll finds the rows of one whose answer was lost. */
 const RELAY_POLL_MS = 5000;
+const DELETE_AFTER_MS = 200;
 
 /** A relay per service hands its rows to the inboxes in this process. */
 function embedded(serviceCount: number): Transport {
@@ -54,13 +55,14 @@ function embedded(serviceCount: number): Transport {
   return {
     link(inbox) {
       const { service } = inbox;
-      const relay = startLoop(
-        'relay',
-        service.log,
-        RELAY_POLL_MS,
-        async () => complete() && relayOnce(service, deliver),
-      );
-      const link = { outboxChanged: () => relay.wake(), isReady: complete, stop: () => relay.stop() };
+      const relay = new Relay(service.db, deliver);
+      const loop: Loop = startLoop('relay', service.log, RELAY_POLL_MS, async () => {
+        const more = complete() && (await relay.runOnce());
+        if (relay.hasRowsToDelete) loop.wake(new Date(Date.now() + DELETE_AFTER_MS));
+        return more;
+      });
+      const stop = (): Promise<unknown> => loop.stop().then(() => relay.deleteDelivered().catch(() => {}));
+      const link = { outboxChanged: () => loop.wake(), isReady: complete, stop };
       inboxes.push(inbox);
       links.push(link);
       for (const each of links) each.outboxChanged();

@@ -1,7 +1,7 @@
 import type { Queries } from '@tiffin/kit';
 import { createOrderByEvents } from '../sagas/create-order-by-events.ts';
 import { createOrder } from '../sagas/create-order.ts';
-import { A_FEW, paceWindow, type Backlog } from './capacity.ts';
+import { leastRoom, paceWindow, type Backlog } from './capacity.ts';
 
 const CREATES = [createOrder.name, createOrderByEvents.name];
 
@@ -15,7 +15,7 @@ export async function readBacklog(db: Queries, stepTimeoutMs: number): Promise<B
     select count(*) as in_flight, count(*) filter (where started_at < ${ago(stepTimeoutMs / 2)}) as late
     from running where (select card_action_for from orders where id = key::uuid) is null`;
   // With so little in flight there is room at any pace, and the count is saved.
-  if (inFlight <= A_FEW) return { inFlight, late, decided: 0 };
+  if (inFlight <= leastRoom(stepTimeoutMs) / 2) return { inFlight, late, decided: 0 };
   const { decided } = await db.one<Pick<Backlog, 'decided'>>`
     select count(*) as decided from kit.sagas
     where ended_at > ${ago(paceWindow(stepTimeoutMs))} and name = any(${CREATES})

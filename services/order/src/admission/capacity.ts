@@ -14,8 +14,12 @@ const ASSUMED_PER_SECOND = 25;
 
 export const paceWindow = (stepTimeoutMs: number): number => stepTimeoutMs / 4;
 
+/** How many orders may be in flight, whatever the pace. */
+export const leastRoom = (stepTimeoutMs: number): number =>
+  Math.max(2 * A_FEW, (ASSUMED_PER_SECOND * stepTimeoutMs) / 1000);
+
 /** How many more orders can be expected to end in time. */
 export function roomFor({ inFlight, late, decided }: Backlog, stepTimeoutMs: number): number {
   if (late > A_FEW) return 0;
-  return Math.max(2 * A_FEW, (ASSUMED_PER_SECOND * stepTimeoutMs) / 1000, decided) - inFlight;
+  return Math.max(leastRoom(stepTimeoutMs), decided) - inFlight;
 }
