@@ -1,5 +1,5 @@
 // Times the held-settlements page over 1,000,000 orders and 5,000 stores, and closes a store that has 50,000 of them.
-// Usage: node bench/backoffice.js
+// Usage: npm run bench -- backoffice
 import { percentile } from './load.js';
 import { until, withStack } from './stack.js';
 

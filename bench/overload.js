@@ -1,4 +1,4 @@
-// Offers checkout three times its capacity: node bench/overload.js [--cdc] [--seconds 60] [--step-timeout 2m]
+// Offers checkout three times its capacity: npm run bench -- overload [--cdc] [--seconds 60] [--step-timeout 2m]
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import http from 'node:http';

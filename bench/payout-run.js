@@ -1,5 +1,5 @@
 // Times a payout run on a stack of its own, and watches the memory of the process that makes it.
-// Usage: node bench/payout-run.js [--cdc] [ORDERS ...]
+// Usage: npm run bench -- payout-run [--cdc] [ORDERS ...]
 import { parseArgs } from 'node:util';
 import { until, withStack } from './stack.js';
 
