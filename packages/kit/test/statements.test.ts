@@ -53,7 +53,7 @@ test('a value that cannot be sent or read fails its work, which leaves nothing b
 
 test('a handler that throws with a lock still on its way leaves no transaction open', async () => {
   const { db, admin } = await start();
-  let locking;
+  let locking = Promise.resolve();
   const failing = db.transact('a', async (tx) => {
     locking = tx.lock('b').catch((error) => error);
     throw new Error('refused');
