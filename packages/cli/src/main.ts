@@ -103,6 +103,15 @@ remote(program.command('rebuild'))
     (await import('./commands/rebuild.ts')).rebuild(services, options),
   );
 
+program
+  .command('coupling')
+  .description('find services that have to be deployed together')
+  .argument('<file>', 'a deploy log, as CSV or JSON Lines: time, service, change, and optionally after and rolledBack')
+  .option('--json', 'print JSON')
+  .action(async (file: string, options: { json?: boolean }) =>
+    (await import('./commands/coupling.ts')).coupling(file, options),
+  );
+
 const deadLetters = program.command('dead-letters').description('messages that a service could not apply');
 
 remote(deadLetters.command('list', { isDefault: true }))
