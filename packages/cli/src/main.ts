@@ -112,6 +112,20 @@ program
     (await import('./commands/coupling.ts')).coupling(file, options),
   );
 
+const contracts = program.command('contracts').description('the messages between services');
+
+contracts
+  .command('write', { isDefault: true })
+  .description('write asyncapi.json and the catalogue, messages.md, from the code')
+  .option('--out <dir>', 'the folder for both', notEmpty, 'docs')
+  .action(async (options: { out: string }) => (await import('./commands/contracts.ts')).write(options));
+
+contracts
+  .command('check')
+  .description('exits with 1 on a change that breaks a subscriber, or that one has not decided on')
+  .option('--against <ref>', 'the Git commit whose docs/asyncapi.json is compared with', notEmpty, 'HEAD')
+  .action(async (options: { against: string }) => (await import('./commands/contracts.ts')).check(options));
+
 const deadLetters = program.command('dead-letters').description('messages that a service could not apply');
 
 remote(deadLetters.command('list', { isDefault: true }))

@@ -11,9 +11,18 @@ export { json, type Queries } from './database/queries.ts';
 export type { Tx } from './database/tx.ts';
 
 // Messages
-export { command, commands, event, events, type DataOf, type RefusalOf } from './messages/contract.ts';
+export {
+  command,
+  commands,
+  event,
+  events,
+  type DataOf,
+  type MessageType,
+  type RefusalOf,
+} from './messages/contract.ts';
 export { parkedKeys } from './messages/parked-keys.ts';
-export { each, ignore, subscribe, typesOf, type Handler } from './messages/subscription.ts';
+export { envelopeSchema } from './messages/envelope.ts';
+export { each, ignore, subscribe, type Handler, type Receiver } from './messages/subscription.ts';
 
 // Copies of other services' data
 export { copyTable } from './copies/copy-table.ts';

@@ -1,15 +1,5 @@
-import {
-  deliveryEvents,
-  kitchenEvents,
-  kitchenSteps,
-  orderChanges,
-  orderEvents,
-  orderSteps,
-  paymentEvents,
-  paymentSteps,
-  settlementEvents,
-} from '@tiffin/contracts';
-import { each, ignore, subscribe, typesOf } from '@tiffin/kit';
+import { deliveryEvents, kitchenEvents, orderEvents, paymentEvents, settlementEvents } from '@tiffin/contracts';
+import { each, ignore, subscribe } from '@tiffin/kit';
 import {
   storeDelivery,
   storeOrder,
@@ -25,19 +15,46 @@ const NO_NEW_STATE = 'it changes no state that the list shows';
 // Every one of these carries the whole new state, so the read model shows it without knowing why it changed.
 export const subscriptions = [
   subscribe(orderEvents, {
-    ...each(storeOrder, ...typesOf(orderChanges)),
-    ...ignore(NO_NEW_STATE, ...typesOf(orderSteps)),
+    ...each(
+      storeOrder,
+      'OrderPlaced',
+      'OrderApproved',
+      'OrderRejected',
+      'OrderRevisionRequested',
+      'OrderRevised',
+      'OrderRevisionRefused',
+      'OrderCancelRequested',
+      'OrderCanceled',
+      'OrderCancelRefused',
+      'OrderDelivered',
+      'RefundRequested',
+      'RefundApproved',
+      'RefundDenied',
+      'RefundSucceeded',
+      'RefundFailed',
+    ),
+    ...ignore(NO_NEW_STATE, 'OrderCreated', 'OrderAbortRequested', 'OrderCreationFailed'),
   }),
   subscribe(kitchenEvents, {
     StoreChanged: storeStore,
     ...each(storeTicket, 'TicketOffered', 'TicketAccepted', 'TicketStarted', 'TicketReady', 'TicketCanceled'),
-    ...ignore(NO_NEW_STATE, 'MenuChanged', ...typesOf(kitchenSteps)),
+    ...ignore(NO_NEW_STATE, 'MenuChanged', 'TicketCreated', 'TicketRefused', 'TicketConfirmed', 'TicketRejected'),
   }),
   subscribe(paymentEvents, {
     PaymentChanged: storePayment,
     ...ignore('PaymentChanged has the state', 'PaymentCaptured', 'CaptureFailed', 'CardRefunded', 'CardRefundFailed'),
-    ...ignore(NO_NEW_STATE, 'CardActionRequired', ...typesOf(paymentSteps)),
+    ...ignore(NO_NEW_STATE, 'CardActionRequired', 'CardAuthorized', 'CardDeclined', 'AuthorizationAborted'),
   }),
-  subscribe(deliveryEvents, each(storeDelivery, ...typesOf(deliveryEvents))),
+  subscribe(
+    deliveryEvents,
+    each(
+      storeDelivery,
+      'DeliveryWaiting',
+      'RiderAssigned',
+      'DeliveryPickedUp',
+      'DeliveryCompleted',
+      'DeliveryCanceled',
+    ),
+  ),
   subscribe(settlementEvents, { SettlementChanged: storeSettlement, PayoutChanged: storePayout }),
 ];

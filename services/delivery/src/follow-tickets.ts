@@ -1,5 +1,5 @@
-import { kitchenEvents, kitchenSteps } from '@tiffin/contracts';
-import { ignore, subscribe, typesOf } from '@tiffin/kit';
+import { kitchenEvents } from '@tiffin/contracts';
+import { ignore, subscribe } from '@tiffin/kit';
 import { findDelivery, loadDelivery, saveDelivery } from './delivery-table.ts';
 import { cancel, markReady, newDelivery } from './delivery.ts';
 
@@ -18,6 +18,12 @@ export const followTickets = subscribe(kitchenEvents, {
     if (delivery) await saveDelivery(tx, delivery, cancel(delivery));
   },
   ...ignore('a rider is needed only from acceptance on, and timed by readyAt', 'TicketOffered', 'TicketStarted'),
-  ...ignore('these come before the store has seen the order', ...typesOf(kitchenSteps)),
+  ...ignore(
+    'these come before the store has seen the order',
+    'TicketCreated',
+    'TicketRefused',
+    'TicketConfirmed',
+    'TicketRejected',
+  ),
   ...ignore("the store's address is asked for when it is needed", 'StoreChanged', 'MenuChanged'),
 });

@@ -1,12 +1,5 @@
-import {
-  consumerEvents,
-  consumerSteps,
-  kitchenEvents,
-  orderChanges,
-  orderEvents,
-  paymentEvents,
-} from '@tiffin/contracts';
-import { ignore, subscribe, typesOf } from '@tiffin/kit';
+import { consumerEvents, kitchenEvents, orderEvents, paymentEvents } from '@tiffin/contracts';
+import { ignore, subscribe } from '@tiffin/kit';
 import { confirmTicket, createTicket, rejectTicket } from './tickets/create-ticket.ts';
 import { eraseNotes } from './tickets/erasure.ts';
 
@@ -23,7 +16,24 @@ export const subscriptions = [
       tx.publish(kitchenEvents.TicketRejected, order);
     },
     ...ignore('payment decides that', 'OrderAbortRequested'),
-    ...ignore('a ticket changes only through the sagas', ...typesOf(orderChanges)),
+    ...ignore(
+      'a ticket changes only through the sagas',
+      'OrderPlaced',
+      'OrderApproved',
+      'OrderRejected',
+      'OrderRevisionRequested',
+      'OrderRevised',
+      'OrderRevisionRefused',
+      'OrderCancelRequested',
+      'OrderCanceled',
+      'OrderCancelRefused',
+      'OrderDelivered',
+      'RefundRequested',
+      'RefundApproved',
+      'RefundDenied',
+      'RefundSucceeded',
+      'RefundFailed',
+    ),
   }),
   subscribe(paymentEvents, {
     async CardAuthorized(tx, order) {
@@ -43,6 +53,6 @@ export const subscriptions = [
   }),
   subscribe(consumerEvents, {
     ConsumerErased: eraseNotes,
-    ...ignore('payment waits for the consumer', ...typesOf(consumerSteps)),
+    ...ignore('payment waits for the consumer', 'ConsumerVerified', 'ConsumerRefused', 'PointsReturned'),
   }),
 ];

@@ -5,6 +5,11 @@ import { UnreadableMessage, readAs, type Envelope } from './envelope.ts';
 /** Applies the messages of one topic. */
 export interface Receiver {
   readonly topic: string;
+  readonly messages: Topic;
+  /** The types that it has a handler for. */
+  readonly handled: readonly string[];
+  /** Absent where the receiver owns the contract. */
+  readonly values?: Values;
   /** Whether a saga waits for such a message. One that keeps failing is then still retried as a dead letter. */
   awaits(type: string | undefined): boolean;
   /** For each type that is ignored on purpose, the reason. */
@@ -15,6 +20,9 @@ export interface Receiver {
 interface Ignored {
   readonly because: string;
 }
+
+/** By a field's path, such as `refunds.state`: the enum values that a subscriber was written for, or why any will do. */
+type Values = Readonly<Record<string, readonly string[] | Ignored>>;
 
 export type Handler<Data> = (tx: Tx, data: Data) => Promise<unknown>;
 
@@ -31,30 +39,44 @@ export function each<Same extends Handler<never>, const Type extends string>(
   return Object.fromEntries(types.map((type) => [type, handler])) as Record<Type, Same>;
 }
 
-/** The names of a group of messages, for a subscriber that treats all of them alike, present or future. */
-export const typesOf = <Group extends object>(group: Group): (keyof Group & string)[] =>
-  Object.keys(group) as (keyof Group & string)[];
-
 export function contractFor(topic: Topic, type: string): MessageType {
   if (!Object.hasOwn(topic, type)) throw new UnreadableMessage(`The type ${type} is unknown on ${nameOf(topic)}`);
   return topic[type] as MessageType;
 }
 
-/** Reads a topic. Leaving out one of its types does not compile. */
+const valuesAt = (data: unknown, path: string): unknown[] =>
+  path.split('.').reduce((found, name) => found.flatMap((parent): unknown => Object(parent)[name] ?? []), [data]);
+
+function requireDecided(values: Values, data: unknown): void {
+  for (const [path, decided] of Object.entries(values)) {
+    if ('because' in decided) continue;
+    const other = valuesAt(data, path).find((value) => !decided.includes(value as string));
+    if (other !== undefined)
+      throw new UnreadableMessage(`This service has not decided on ${JSON.stringify(other)} in ${path}`);
+  }
+}
+
+/** Reads a topic. Leaving out one of its types does not compile. A value that `values` leaves out is a dead letter. */
 export function subscribe<Events extends Topic>(
   topic: Events,
   handlers: { readonly [Type in keyof Events]: Handler<DataOf<Events[Type]>> | Ignored },
+  values: Values = {},
 ): Receiver {
   const decisions = new Map(Object.entries(handlers as Record<string, Handler<unknown> | Ignored>));
   return {
     topic: nameOf(topic),
+    messages: topic,
+    handled: [...decisions].flatMap(([type, what]) => ('because' in what ? [] : [type])),
+    values,
     awaits: (type = '') => topic[type]?.awaited ?? false,
     ignored: new Map([...decisions].flatMap(([type, what]) => ('because' in what ? [[type, what.because]] : []))),
     async apply(tx, { type, data }) {
       const { schema } = contractFor(topic, type);
       const handler = decisions.get(type);
       if (typeof handler !== 'function') throw new UnreadableMessage(`This service has no handler for ${type}`);
-      await handler(tx, readAs(schema, data, type));
+      const read = readAs(schema, data, type);
+      requireDecided(values, read);
+      await handler(tx, read);
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Router } from 'express';
 import type { Logger } from '../log.ts';
+import type { Receiver } from '../messages/subscription.ts';
 import type { Env } from '../settings.ts';
 import type { Transport } from './transport.ts';
 
@@ -28,6 +29,7 @@ export interface Component {
   /** The topics that it owns, and those that it reads. */
   readonly owns: readonly string[];
   readonly reads: readonly string[];
+  readonly receivers?: readonly Receiver[];
   /** Throws `StartRefused` for a bad setting. It touches no network. */
   checkSettings(env: Env): void;
   start(host: Host): Promise<Running>;

@@ -145,11 +145,13 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
 /** A service with a database of its own. The kit runs whatever it lists. */
 export function defineService(definition: ServiceDefinition): Component & { readonly definition: ServiceDefinition } {
   const { name, migrations, settings = [], pinned = {} } = definition;
-  const reads = [...receiversOf(definition).keys()];
+  const receivers = [...receiversOf(definition).values()];
+  const reads = receivers.map(({ topic }) => topic);
   return {
     name,
     migrations,
     definition,
+    receivers,
     reads,
     owns: [topicName(name, 'events'), ...reads.filter((topic) => topic.startsWith(`tiffin.${name}.`))],
     checkSettings(env) {

@@ -148,6 +148,8 @@ export function replyReceiver(service: string): Receiver {
   const Reply = replyType(service);
   return {
     topic: Reply.topic,
+    messages: { Reply },
+    handled: [Reply.type],
     awaits: () => true,
     ignored: new Map(),
     async apply(tx, { type, data }) {

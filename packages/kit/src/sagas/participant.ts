@@ -64,6 +64,8 @@ export function serve<Commands extends Readonly<Record<string, CommandType>>>(
   };
   return {
     topic: nameOf(topic),
+    messages: topic,
+    handled: Object.keys(handlers),
     awaits: () => true,
     ignored: new Map(),
     handle,

@@ -1,5 +1,5 @@
-import { consumerEvents, kitchenEvents, orderChanges, orderEvents } from '@tiffin/contracts';
-import { ignore, subscribe, typesOf } from '@tiffin/kit';
+import { consumerEvents, kitchenEvents, orderEvents } from '@tiffin/contracts';
+import { ignore, subscribe } from '@tiffin/kit';
 import { ABORT_CHECKOUT } from '../rules/checkout.ts';
 import { noteCheckout } from './note-checkout.ts';
 import { updatePayment } from './update-payment.ts';
@@ -27,7 +27,24 @@ export const subscriptions = [
     ...ignore("payment keeps none of a consumer's words", 'ConsumerErased'),
   }),
   subscribe(orderEvents, {
-    ...ignore('the sagas send commands for what moves money', ...typesOf(orderChanges)),
+    ...ignore(
+      'the sagas send commands for what moves money',
+      'OrderPlaced',
+      'OrderApproved',
+      'OrderRejected',
+      'OrderRevisionRequested',
+      'OrderRevised',
+      'OrderRevisionRefused',
+      'OrderCancelRequested',
+      'OrderCanceled',
+      'OrderCancelRefused',
+      'OrderDelivered',
+      'RefundRequested',
+      'RefundApproved',
+      'RefundDenied',
+      'RefundSucceeded',
+      'RefundFailed',
+    ),
     ...ignore('it follows only when the card holds nothing', 'OrderCreationFailed'),
     OrderCreated: (tx, { orderId, consumerId, total, paymentMethod, deadline }) =>
       noteCheckout(tx, orderId, { order: { consumerId, total, paymentMethod, deadline } }),

@@ -1,14 +1,6 @@
-import {
-  deliveryEvents,
-  orderEvents,
-  orderFacts,
-  orderSteps,
-  paymentEvents,
-  paymentSteps,
-  type OrderFacts,
-} from '@tiffin/contracts';
-import { ignore, subscribe, typesOf, type Handler, type Tx } from '@tiffin/kit';
-import { withOrder, type Facts } from '../rules/facts.ts';
+import { deliveryEvents, orderEvents, orderFacts, paymentEvents, type OrderFacts } from '@tiffin/contracts';
+import { ignore, subscribe, type Handler, type Tx } from '@tiffin/kit';
+import { KNOWN_VALUES, withOrder, type Facts } from '../rules/facts.ts';
 import { updateSettlement } from './update-settlement.ts';
 
 const recordOrder: Handler<OrderFacts> = (tx, order) =>
@@ -19,29 +11,33 @@ const record = (tx: Tx, orderId: string, news: Facts): Promise<void> =>
 
 export const subscriptions = [
   // No change may be ignored: a run pays an order only once its latest version is here.
-  subscribe(orderEvents, {
-    OrderPlaced: recordOrder,
-    OrderApproved: recordOrder,
-    OrderRejected: recordOrder,
-    OrderRevisionRequested: recordOrder,
-    OrderRevised: recordOrder,
-    OrderRevisionRefused: recordOrder,
-    OrderCancelRequested: recordOrder,
-    OrderCanceled: recordOrder,
-    OrderCancelRefused: recordOrder,
-    OrderDelivered: recordOrder,
-    RefundRequested: recordOrder,
-    RefundApproved: (tx, approval) => recordOrder(tx, orderFacts.parse(approval)),
-    RefundDenied: recordOrder,
-    RefundSucceeded: recordOrder,
-    RefundFailed: recordOrder,
-    ...ignore('these do not change the order', ...typesOf(orderSteps)),
-  }),
+  subscribe(
+    orderEvents,
+    {
+      OrderPlaced: recordOrder,
+      OrderApproved: recordOrder,
+      OrderRejected: recordOrder,
+      OrderRevisionRequested: recordOrder,
+      OrderRevised: recordOrder,
+      OrderRevisionRefused: recordOrder,
+      OrderCancelRequested: recordOrder,
+      OrderCanceled: recordOrder,
+      OrderCancelRefused: recordOrder,
+      OrderDelivered: recordOrder,
+      RefundRequested: recordOrder,
+      RefundApproved: (tx, approval) => recordOrder(tx, orderFacts.parse(approval)),
+      RefundDenied: recordOrder,
+      RefundSucceeded: recordOrder,
+      RefundFailed: recordOrder,
+      ...ignore('these do not change the order', 'OrderCreated', 'OrderAbortRequested', 'OrderCreationFailed'),
+    },
+    KNOWN_VALUES,
+  ),
   subscribe(paymentEvents, {
     PaymentCaptured: (tx, { orderId }) => record(tx, orderId, { captured: true }),
     CaptureFailed: (tx, { orderId }) => record(tx, orderId, { captureFailed: true }),
     ...ignore('only the capture decides whether there is money to share', 'PaymentChanged', 'CardActionRequired'),
-    ...ignore('a hold is no money yet', ...typesOf(paymentSteps)),
+    ...ignore('a hold is no money yet', 'CardAuthorized', 'CardDeclined', 'AuthorizationAborted'),
     ...ignore("the order's own events follow, and name the fault", 'CardRefunded', 'CardRefundFailed'),
   }),
   subscribe(deliveryEvents, {

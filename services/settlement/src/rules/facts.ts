@@ -34,6 +34,13 @@ const REFUND_EFFECT: Record<RefundState, 'holds' | 'moves_money' | 'none'> = {
   FAILED: 'none',
 };
 
+/** What these rules were written for. An order with any other value is a dead letter, and is not paid. */
+export const KNOWN_VALUES = {
+  state: Object.keys(ORDER_COURSE),
+  'refunds.state': Object.keys(REFUND_EFFECT),
+  'refunds.fault': ['store', 'platform'],
+};
+
 export function withOrder(facts: Facts, order: OrderFacts): Facts {
   return facts.order && facts.order.version >= order.version ? facts : { ...facts, order };
 }
