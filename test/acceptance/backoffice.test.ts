@@ -1,6 +1,6 @@
 import { eventually } from '../support/eventually.ts';
 import { cooking, delivered, refund } from '../support/lifecycle.ts';
-import { shopWithTerms } from '../support/settlement.ts';
+import { caughtUpWith, shopWithTerms } from '../support/settlement.ts';
 import { breakWrites, letParkedThrough, operator, reads, sql, tiffin } from '../support/stack.ts';
 
 const list = (query) => operator.get(`/api/backoffice/orders?${new URLSearchParams(query)}`);
@@ -124,6 +124,8 @@ test('a rebuild under load equals what was projected live, and repairs the copy 
   const storeId = shop.store.id;
   const [first] = await Promise.all([delivered(shop), cooking(shop), held(shop, 1), shop.menuIsCopied()]);
   await refund(shop, first.id, 7000, 'store');
+  await caughtUpWith(first.id);
+  await reads(`/api/settlement/orders/${first.id}`, { state: 'READY' });
   await operator.post('/api/settlement/runs');
   await reads(`/api/settlement/orders/${first.id}`, { state: 'COMPLETED' });
 

@@ -1,9 +1,22 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { cleanUp, copyOfSource, run, temporaryFolder, UpProcess } from './up-process.ts';
+import { CHECKOUT, cleanUp, copyOfSource, run, temporaryFolder, UpProcess } from './up-process.ts';
 
 const TIMEOUT_MS = 600_000;
+
+const OWN_SERVICE = `
+import { settlementEvents } from 'tiffin/contracts';
+import { defineService, ignore, subscribe } from 'tiffin/kit';
+
+// @ts-expect-error: a type is left out
+subscribe(settlementEvents, ignore('unused', 'PayoutChanged'));
+const payouts = subscribe(settlementEvents, {
+  PayoutChanged: (tx, { amount }) => tx.one\`insert into payouts values (\${amount.toFixed()})\`,
+  ...ignore('unused', 'SettlementChanged'),
+});
+console.log(defineService({ name: 'own', migrations: new URL('.', import.meta.url), subscriptions: [payouts] }).reads.join());
+`;
 
 afterEach(cleanUp, TIMEOUT_MS);
 
@@ -13,6 +26,11 @@ async function placesAnOrderWhenInstalledFrom(source: string): Promise<void> {
   await run(['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source], project);
   expect(existsSync(join(project, 'node_modules/tiffin/packages'))).toBe(false);
   expect(existsSync(join(project, 'node_modules/esbuild'))).toBe(false);
+
+  writeFileSync(join(project, 'service.mts'), OWN_SERVICE);
+  const options = ['--strict', '--module', 'nodenext', '--target', 'es2023', '--skipLibCheck', '--types', 'node'];
+  await run([join(CHECKOUT, 'node_modules/.bin/tsc'), ...options, 'service.mts'], project);
+  expect(await run([process.execPath, 'service.mjs'], project)).toBe('tiffin.settlement.events\n');
 
   const command = [join(project, 'node_modules/.bin/tiffin'), 'up'];
   const up = await new UpProcess(command, join(project, '.tiffin'), { cwd: project }).ready();

@@ -1,8 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import { stripe } from './card-processor.ts';
+import { eventually } from './eventually.ts';
 import { delivered } from './lifecycle.ts';
 import { openShop } from './shop.ts';
-import { operator, reads, unique } from './stack.ts';
+import { operator, reads, sql, unique } from './stack.ts';
 
 export const storePath = (shop) => `/api/settlement/stores/${shop.store.id}`;
 export const orderPath = (orderId) => `/api/settlement/orders/${orderId}`;
@@ -52,3 +53,11 @@ export async function ledgerOf(filter) {
     accounts[account] = (accounts[account] ?? 0) + amount;
   return Object.fromEntries(Object.entries(accounts).filter(([, amount]) => amount !== 0));
 }
+
+/** Waits until settlement has the order's latest version, without which a run leaves the order for the next. */
+export const caughtUpWith = (orderId) =>
+  eventually(async () => {
+    const { version } = await operator.get(`/api/orders/${orderId}`);
+    const rows = await sql('settlement', 'select order_version from settlements where order_id = $1', [orderId]);
+    expect(rows).toEqual([{ order_version: version }]);
+  });

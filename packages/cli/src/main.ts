@@ -123,8 +123,16 @@ contracts
 contracts
   .command('check')
   .description('exits with 1 on a change that breaks a subscriber, or that one has not decided on')
-  .option('--against <ref>', 'the Git commit whose docs/asyncapi.json is compared with', notEmpty, 'HEAD')
-  .action(async (options: { against: string }) => (await import('./commands/contracts.ts')).check(options));
+  .option('--against <ref>', 'the Git commit whose docs/asyncapi.json is compared with (default: HEAD)', notEmpty)
+  .action(async (options: { against?: string }) => (await import('./commands/contracts.ts')).check(options));
+
+program
+  .command('new')
+  .description('add to a clone of Tiffin')
+  .command('service')
+  .description('write a working service, with a migration, a route, a subscription, an event and a test')
+  .argument('<name>', 'such as reviews or gift-cards')
+  .action(async (name: string) => (await import('./commands/new-service.ts')).newService(name));
 
 const deadLetters = program.command('dead-letters').description('messages that a service could not apply');
 

@@ -10,6 +10,9 @@ export const SERVICES_FOLDER = process.env.TIFFIN_SERVICES_FOLDER
   ? pathToFileURL(`${resolve(process.env.TIFFIN_SERVICES_FOLDER)}/`)
   : new URL('../../../services/', import.meta.url);
 
+/** The folder with package.json, as seen from the bundles in dist/. */
+export const PACKAGE_FOLDER = fileURLToPath(new URL('../../../../', import.meta.url));
+
 /** The built command, which runs without building again. */
 export const MAIN_SCRIPT = fileURLToPath(new URL('main.js', import.meta.url));
 

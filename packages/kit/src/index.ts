@@ -16,6 +16,7 @@ export {
   commands,
   event,
   events,
+  type CommandType,
   type DataOf,
   type MessageType,
   type RefusalOf,
@@ -28,7 +29,7 @@ export { each, ignore, subscribe, type Handler, type Receiver } from './messages
 export { copyTable } from './copies/copy-table.ts';
 export { freshnessOf } from './copies/freshness.ts';
 export { isRebuilding } from './copies/rebuild.ts';
-export { copy, provides, snapshot, type CopyHandler, type FactsOf } from './copies/snapshot.ts';
+export { copy, provides, snapshot, type CopyHandler, type FactsOf, type Snapshot } from './copies/snapshot.ts';
 
 // Sagas
 export { choreography } from './sagas/choreography.ts';
@@ -60,7 +61,7 @@ export { OPERATOR, actsFor, requireOwner, type Caller } from './http/caller.ts';
 export { listen, portSchema } from './http/listen.ts';
 export { openApiDocument, type OpenApiPaths } from './http/openapi.ts';
 export { page, pageAfter, pageOf, pageQuery, type Page } from './http/paging.ts';
-export { lookup, serviceUrls } from './http/peers.ts';
+export { lookup, serviceUrls, type Lookup } from './http/peers.ts';
 export { Problem, invalidField, notFound, unavailable } from './http/problem.ts';
 export { answers, route, type Route, type RouteRequest } from './http/route.ts';
 

@@ -25,16 +25,19 @@ function git(...args: string[]): string | undefined {
   return status === 0 ? stdout : undefined;
 }
 
-function messagesAt(ref: string): Message[] {
+/** Without a ref it is HEAD, which a copy of the source that has no Git history may lack. */
+function messagesAt(given: string | undefined): Message[] {
+  const ref = given ?? 'HEAD';
   const commit = git('rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`)?.trim();
-  if (!commit) throw new Error(`Git has no commit ${ref} here. Run this in a clone, or name another with --against.`);
-  const text = git('show', `${commit}:docs/${DOCUMENT}`);
+  if (given && !commit)
+    throw new Error(`Git has no commit ${ref} here. Run this in a clone, or name another with --against.`);
+  const text = commit && git('show', `${commit}:docs/${DOCUMENT}`);
   if (text) return messagesIn(JSON.parse(text) as Document);
   console.error(`${ref} has no docs/${DOCUMENT} to compare with, so only the subscribers' decisions are checked.`);
   return [];
 }
 
-export async function check({ against }: { against: string }): Promise<void> {
+export async function check({ against }: { against?: string }): Promise<void> {
   const messages = await currentMessages();
   const findings = findingsIn(messages, messagesAt(against));
   for (const { topic, types, fault, affects, safeOrder } of findings) {
@@ -42,6 +45,6 @@ export async function check({ against }: { against: string }): Promise<void> {
       `${topic}: ${fault}\n  In: ${types.join(', ')}\n  Affects: ${affects.join(', ') || 'no subscriber yet'}\n  ${safeOrder}\n`,
     );
   }
-  console.log(`Checked ${messages.length} messages against ${against}. Findings: ${findings.length}.`);
+  console.log(`Checked ${messages.length} messages against ${against ?? 'HEAD'}. Findings: ${findings.length}.`);
   if (findings.length > 0) process.exitCode = 1;
 }

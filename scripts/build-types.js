@@ -1,0 +1,19 @@
+// Writes the declarations of the kit and the contracts to types/, for those who import the installed package.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { filesUnder } from './files-under.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const types = join(root, 'types');
+
+rmSync(types, { recursive: true, force: true });
+execFileSync(join(root, 'node_modules/.bin/tsc'), ['--project', 'scripts/tsconfig.types.json'], {
+  cwd: root,
+  stdio: ['ignore', 2, 2],
+});
+// As in the bundles, a workspace becomes a path of the root package.
+for (const file of filesUnder(types)) {
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/(['"])@tiffin\//g, '$1tiffin/'));
+}
