@@ -36,6 +36,10 @@ afterAll(cleanUp);
 
 describe('the tutorial', () => {
   beforeAll(async () => {
+    // This repository's owner may have followed it already.
+    await shell(
+      `rm -rf services/reviews packages/contracts/src/reviews.ts; sed -i '/reviews/d' packages/contracts/src/index.ts`,
+    );
     await shell(MAKE);
     await shell('npm run typecheck && npx prettier --check services/reviews packages/contracts');
     for (const [, path, text] of FILES) writeFileSync(join(clone, path), text);

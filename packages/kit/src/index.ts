@@ -3,7 +3,7 @@ export { defineService, type ServiceDefinition } from './process/define-service.
 export type { Service } from './service.ts';
 export { StartRefused, duration, ownSetting, readSettings, setting, type Env, type Setting } from './settings.ts';
 export { counter, storedGauge } from './metrics.ts';
-export { errorText, type Logger } from './log.ts';
+export type { Logger } from './log.ts';
 
 // The database
 export type { Database } from './database/database.ts';
@@ -77,4 +77,4 @@ export { RESEND_MARK } from './kafka/gaps.ts';
 export { kafkaProducer } from './kafka/producer.ts';
 export { RELAY_LOCK, RELAY_SHARES } from './kafka/relay.ts';
 export type { Component, Host, Running } from './process/component.ts';
-export { checkSettings, runProcess, startComponents } from './process/run-process.ts';
+export { checkSettings, runProcess } from './process/run-process.ts';

@@ -43,6 +43,20 @@ test.each([
   expect(faults({ Sold })).toEqual([`books: ${fault}`]);
 });
 
+test('looks into records, and into each object of a union', () => {
+  const paid = (cash, ...more) =>
+    z.object({ by: z.discriminatedUnion('kind', [z.object({ kind: z.literal('cash'), sum: cash }), ...more]) });
+  const card = z.object({ kind: z.literal('card'), sum: z.int() });
+  const between = (was, is) => findingsIn(catalogue({ Sold: is }), catalogue({ Sold: was })).map(({ fault }) => fault);
+  expect(between(paid(z.int(), card), paid(z.string(), card))).toEqual([
+    'by.sum is retyped from integer to integer or string',
+  ]);
+  expect(between(paid(z.int(), card), paid(z.int()))).toEqual(['by.kind has lost card']);
+  expect(between(z.record(z.string(), z.int()), z.record(z.string(), z.string()))).toEqual([
+    '* is retyped from integer to string',
+  ]);
+});
+
 test('passes no change, and an optional field', () => {
   expect(faults({ Sold: sale })).toEqual([]);
   expect(faults({ Sold: sale.extend({ gift: z.object({ to: z.string() }).optional() }) })).toEqual([]);

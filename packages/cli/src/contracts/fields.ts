@@ -21,21 +21,28 @@ const valuesOf = (leaf: Schema): string[] => (leaf.enum ?? ('const' in leaf ? [l
 function typeOf(schema: Schema): string {
   const names = branchesOf(schema).map((branch) => {
     if (branch.type === 'array') return `list of ${itemsOf(branch).map(typeOf).join(', ')}`;
-    return valuesOf(branch).length > 0 ? 'enum' : (branch.format ?? String(branch.type ?? 'anything'));
+    return valuesOf(branch).length > 0
+      ? `${String(branch.type)} enum`
+      : (branch.format ?? String(branch.type ?? 'anything'));
   });
   return [...new Set(names)].sort().join(' or ');
 }
 
-/** Every field at any depth, by its path, such as `refunds.state`. */
+/** A record's values are its one field, `*`. */
+function propertiesOf({ properties, additionalProperties: rest }: Schema): Record<string, Schema> {
+  return { ...(properties as Record<string, Schema>), ...(typeof rest === 'object' && { '*': rest }) };
+}
+
+/** Every field at any depth, by its path, such as `refunds.state`. The objects of a union pool their fields. */
 export function fieldsOf(schema: Schema, prefix = ''): Map<string, Field> {
-  const fields = leavesOf(schema).flatMap(({ properties = {}, required = [] }) =>
-    Object.entries(properties as Record<string, Schema>).flatMap(([name, field]): [string, Field][] => [
-      [
-        prefix + name,
-        { type: typeOf(field), required: required.includes(name), values: leavesOf(field).flatMap(valuesOf) },
-      ],
-      ...fieldsOf(field, `${prefix}${name}.`),
-    ]),
-  );
+  const leaves = leavesOf(schema);
+  const names = new Set(leaves.flatMap((leaf) => Object.keys(propertiesOf(leaf))));
+  const fields = [...names].flatMap((name): [string, Field][] => {
+    const owners = leaves.filter((leaf) => name in propertiesOf(leaf));
+    const field = { anyOf: owners.map((owner) => propertiesOf(owner)[name] as Schema) };
+    const required = owners.every((owner) => owner.required?.includes(name));
+    const values = [...new Set(leavesOf(field).flatMap(valuesOf))];
+    return [[prefix + name, { type: typeOf(field), required, values }], ...fieldsOf(field, `${prefix}${name}.`)];
+  });
   return new Map(fields);
 }

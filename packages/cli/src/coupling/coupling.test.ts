@@ -80,6 +80,19 @@ test.each([
   expect(pair).toMatchObject({ together, forced, ...verdict });
 });
 
+test('counts each rollback of one change, and a JSON list in a cell', () => {
+  const again = (day) => [
+    [at(day, 10), 'a', 'same', '', 'yes'],
+    [at(day, 11), 'b', `b${day}`],
+    [at(day, 12), 'a', 'same'],
+  ];
+  const listed = [
+    [at(3, 10), 'b', 'b3'],
+    [at(3, 11), 'a', 'a3', '"[""x"",""b""]"'],
+  ];
+  expect(report(csv([...days(2, again), ...listed]))).toMatchObject([{ together: 3, forced: 3 }]);
+});
+
 test('a rollback forces nothing if the other shipped outside it, or if another change replaced it', () => {
   const rows = [
     [at(1, 10), 'b', 'b1'],

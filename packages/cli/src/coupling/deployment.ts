@@ -50,7 +50,9 @@ export function readDeployment(cells: ReadonlyMap<string, string>): Deployment {
   const missing = REQUIRED_COLUMNS.find((name) => !cell(name));
   if (missing) throw new Error(`it has no ${missing}.`);
   const time = readTime(cell('time'));
-  const after = cell('after').toLowerCase().split(/[,;|]/);
+  const after = cell('after')
+    .toLowerCase()
+    .split(/[,;|"[\]]/);
   return {
     at: time.toMillis(),
     day: time.toISODate(),

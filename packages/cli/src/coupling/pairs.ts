@@ -27,9 +27,12 @@ function groupBy(deployments: Deployment[], keyOf: (deployment: Deployment) => s
 /** From each rollback until the same change of that service went out and stayed. `own` is in order of time. */
 function rollbackSpans(own: Deployment[]): { from: Deployment; to: Deployment }[] {
   return [...groupBy(own, ({ change }) => change).values()].flatMap((tries) => {
-    const at = tries.findIndex(({ rolledBack }) => rolledBack);
-    const [from, to] = [tries[at], tries.slice(at).find(({ rolledBack }) => !rolledBack)];
-    return from && to ? [{ from, to }] : [];
+    let from: Deployment | undefined;
+    return tries.flatMap((to) => {
+      const span = from && !to.rolledBack ? [{ from, to }] : [];
+      from = to.rolledBack ? (from ?? to) : undefined;
+      return span;
+    });
   });
 }
 

@@ -50,7 +50,9 @@ const valuesAt = (data: unknown, path: string): unknown[] =>
 function requireDecided(values: Values, data: unknown): void {
   for (const [path, decided] of Object.entries(values)) {
     if ('because' in decided) continue;
-    const other = valuesAt(data, path).find((value) => !decided.includes(value as string));
+    const other = valuesAt(data, path).find(
+      (value) => !decided.includes(typeof value === 'string' ? value : JSON.stringify(value)),
+    );
     if (other !== undefined)
       throw new UnreadableMessage(`This service has not decided on ${JSON.stringify(other)} in ${path}`);
   }

@@ -24,7 +24,7 @@ export function checkSettings(components: readonly Component[], env: Env): void 
 }
 
 /** Starts the components in this process, and gives the function that stops them. */
-export async function startComponents(components: readonly Component[], env: Env): Promise<() => Promise<void>> {
+async function startComponents(components: readonly Component[], env: Env): Promise<() => Promise<void>> {
   checkSettings(components, env);
   const log = processLog({ env });
   const stopTracing = await startTracing(env);
