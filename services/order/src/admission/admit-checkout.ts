@@ -32,13 +32,18 @@ function gateOf(service: Service): Gate {
   return gate;
 }
 
+/** While orders come or go, an old limit would let in too many or too few. */
+const lookSoon = (service: Service): void => service.wake(watchBacklog.name, new Date(Date.now() + LOOK_UNDER_LOAD_MS));
+
 export const watchBacklog: Job = {
   name: 'backlog',
   everyMs: 2000,
   async run(service) {
     const [gate, timeout] = [gateOf(service), stepTimeout(service)];
     const { placed } = gate;
-    gate.limit = placed + roomFor(await readBacklog(service.db, timeout), timeout);
+    const backlog = await readBacklog(service.db, timeout);
+    gate.limit = placed + roomFor(backlog, timeout);
+    if (backlog.inFlight > 0) lookSoon(service);
   },
 };
 
@@ -53,7 +58,7 @@ export async function admitCheckout<Result>(
   checkout: () => Promise<Result>,
 ): Promise<Result> {
   const gate = gateOf(service);
-  service.wake(watchBacklog.name, new Date(Date.now() + LOOK_UNDER_LOAD_MS));
+  lookSoon(service);
   const cause = causeToShed(gate, service);
   if (cause) {
     if (await isRepeat()) return checkout();
