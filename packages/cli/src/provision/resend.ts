@@ -32,13 +32,21 @@ export async function markResend(components: Component[], env: Env): Promise<voi
   }
 }
 
+/** Kafka's NON_EMPTY_GROUP and GROUP_ID_NOT_FOUND. */
+const NOTHING_TO_REWIND = [68, 69];
+
+/** A running service's group is empty for a moment while its consumer restarts, as it does when its topics are lost. */
+function unlessRunningOrGone(error: Error & { groups?: { errorCode?: number }[] }): void {
+  if (!error.groups?.every(({ errorCode = 0 }) => NOTHING_TO_REWIND.includes(errorCode))) throw error;
+}
+
 /** A stopped service may have a restored database, which its offsets are ahead of. Without them it reads all again. */
 export async function rewindStoppedReaders(components: Component[], env: Env): Promise<void> {
   const admin = await kafkaAdmin(env);
   try {
     const { groups } = await admin.describeGroups(components.map(({ name }) => consumerGroup(name)));
     const stopped = groups.filter(({ state }) => state === 'Empty').map(({ groupId }) => groupId);
-    if (stopped.length > 0) await admin.deleteGroups(stopped);
+    if (stopped.length > 0) await admin.deleteGroups(stopped).catch(unlessRunningOrGone);
   } finally {
     await admin.disconnect();
   }
