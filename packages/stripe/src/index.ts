@@ -1,4 +1,7 @@
 export { default as Stripe } from 'stripe';
+export { amountStep, fromStripeAmount, largestTransfer, toStripeAmount } from './amounts.ts';
 export { connectStripe, type StripeSettings, stripeSettings } from './client.ts';
-export { isRefusal, keyMayHaveExpired, writeOnce } from './write-once.ts';
+export { type MoneyAttempt, moveMoneyOnce } from './move-money-once.ts';
+export { describeRefusal, isMissing, isRefusal, type RefusalDescription } from './refusals.ts';
 export { withoutSecrets } from './without-secrets.ts';
+export { keyMayHaveExpired, writeOnce } from './write-once.ts';

@@ -1,10 +1,19 @@
 import Stripe from 'stripe';
 
-/** The SDK's errors carry whole objects, client secrets included, and may quote part of the key. This is fit to log. */
+const KEY = /\b(?:[sr]k|whsec)_[\w*]+/g;
+const PARTLY_MASKED = /[\w-]*\*{3,}[\w*-]*/g;
+const CLIENT_SECRET = /_secret_\w+/g;
+
+/** Stripe's own words. A 401 or a 403 quotes part of the key, and other errors may quote a client secret. */
+export function safeMessage(error: Stripe.errors.StripeError): string {
+  if (error.statusCode === 401) return 'Stripe does not accept TIFFIN_STRIPE_KEY';
+  return error.message.replace(KEY, '[key]').replace(PARTLY_MASKED, '[key]').replace(CLIENT_SECRET, '_[secret]');
+}
+
+/** The SDK's errors carry whole objects, client secrets included. This is fit to log, and is no longer a refusal. */
 export function withoutSecrets(error: unknown): unknown {
   if (!(error instanceof Stripe.errors.StripeError)) return error;
-  const message = error.statusCode === 401 ? 'Stripe does not accept TIFFIN_STRIPE_KEY' : error.message;
   const cause = error.detail instanceof Error ? error.detail.message : undefined;
-  const facts = [error.type, error.statusCode, error.code, error.requestId, cause].filter(Boolean);
-  return new Error(`${message} (${facts.join(', ')})`);
+  const facts = [error.type, error.statusCode, error.code, error.param, error.requestId, cause].filter(Boolean);
+  return new Error(`${safeMessage(error)} (${facts.join(', ')})`);
 }

@@ -1,0 +1,28 @@
+import Stripe from 'stripe';
+import { withoutSecrets } from './without-secrets.ts';
+
+export interface Write<T> {
+  key: string;
+  send(options: Stripe.RequestOptions): Promise<T>;
+  /** The write's result, if it has already happened. Use a list or a retrieve: Stripe's search lags behind writes. */
+  lookUp(): Promise<T | undefined>;
+}
+
+/** A refused look-up says nothing about the write, so its error must not pass for a refusal of that. */
+export async function lookUp<T>(write: Write<T>): Promise<T | undefined> {
+  try {
+    return await write.lookUp();
+  } catch (error) {
+    throw withoutSecrets(error);
+  }
+}
+
+/** Each round has its own key, from a series that every caller can work out. */
+export function send<T>(write: Write<T>, round: number): Promise<T> {
+  return write.send({ idempotencyKey: round === 1 ? write.key : `${write.key}:${round}` });
+}
+
+/** Stripe may have carried the request out, or may yet. Its key replays the error either way. */
+export function isServerError(error: unknown): error is Stripe.errors.StripeError {
+  return error instanceof Stripe.errors.StripeError && (error.statusCode ?? 0) >= 500;
+}
