@@ -155,6 +155,18 @@ for (const [action, description] of [
     );
 }
 
+const calls = program.command('calls').description('outside calls, such as refunds, that are held or overdue');
+
+remote(calls.command('list', { isDefault: true }))
+  .description('list them, across services')
+  .option('--json', 'print JSON')
+  .action(async (options: StackOptions) => (await import('./commands/calls.ts')).list(options));
+
+remote(calls.command('release'))
+  .description('let a held call be sent again, once you know that it was not carried out')
+  .argument('<id>', "the call's ID")
+  .action(async (id: string, options: StackOptions) => (await import('./commands/calls.ts')).release(id, options));
+
 program
   .command('provision')
   .description('create the databases, topics and connectors on the servers named in the environment')

@@ -81,6 +81,6 @@ export function useTestService() {
     const started = await component.start({ env, transport, log: processLog({ env }) });
     const stop = () => (stopped ??= started.stop());
     running.push(stop);
-    return { inbox, service: inbox.service, db: inbox.service.db, admin, stop };
+    return { inbox, service: inbox.service, db: inbox.service.db, admin, stop, router: started.router };
   };
 }

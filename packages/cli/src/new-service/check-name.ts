@@ -6,7 +6,9 @@ import type { Component, ServiceDefinition } from '@tiffin/kit';
 const RESERVED = ['app', 'connect', 'connectors', 'docs', 'infra', 'kafka', 'monitor', 'postgres', 'provision', 'test'];
 
 /** The routes that the kit gives every service. */
-const KIT_PATHS = ['dead-letters', 'operator-actions', 'pipeline', 'rebuilds', 'sagas'].map((name) => `/api/${name}`);
+const KIT_PATHS = ['dead-letters', 'operator-actions', 'outside-calls', 'pipeline', 'rebuilds', 'sagas'].map(
+  (name) => `/api/${name}`,
+);
 
 const pathsOf = (component: Component & { definition?: ServiceDefinition }): string[] =>
   component.definition?.routes?.map(({ path }) => path) ?? [];

@@ -4,7 +4,8 @@ import type { Service } from '../service.ts';
 import { setting } from '../settings.ts';
 import type { Trace } from '../trace.ts';
 import { errorType, tracer } from '../tracing/span.ts';
-import type { OutsideCall } from './outside-call.ts';
+import { holdCall } from './held-calls.ts';
+import type { CallAttempt, OutsideCall } from './outside-call.ts';
 
 /** How many outside calls one replica has under way at a time. */
 export const callConcurrency = setting(
@@ -13,7 +14,7 @@ export const callConcurrency = setting(
 );
 
 /** A claim lasts this long unless its worker renews it, which bounds the delay after a crash. */
-const LEASE_SECONDS = 6;
+export const LEASE_SECONDS = 6;
 const RENEW_EVERY_MS = 2000;
 
 const countCall = counter('tiffin_outside_calls_total', 'Attempts at an outside call.', ['call', 'outcome']);
@@ -33,6 +34,8 @@ interface Claimed {
   readonly input: unknown;
   readonly trace: Trace;
   readonly attempts: number;
+  readonly round: number;
+  readonly heldBecause: string | null;
   readonly createdAt: Date;
 }
 
@@ -103,7 +106,15 @@ export class CallWorker {
       attributes: { 'tiffin.key': key, 'tiffin.attempt': row.attempts },
     });
     try {
-      const attempt = { service, idempotencyKey, attempt: row.attempts, requestedAt: row.createdAt };
+      const attempt: CallAttempt = {
+        service,
+        idempotencyKey,
+        attempt: row.attempts,
+        requestedAt: row.createdAt,
+        round: row.round,
+        held: row.heldBecause !== null,
+        hold: (reason) => holdCall(service.db, { position, round: row.round }, reason),
+      };
       const result = await call.perform(input, attempt);
       await service.db.transact(
         key,
@@ -122,11 +133,11 @@ export class CallWorker {
       const fields = { err: error, call: name, key, attempts: row.attempts, correlationId: trace.correlationId };
       service.log.warn(fields, 'outside call has no known outcome and will be retried');
       const seconds = Math.min(0.1 * 2 ** row.attempts, 30) * (0.75 + Math.random() / 2);
-      // If this fails too, the claim runs out and has the same effect.
-      await service.db
-        .run`update kit.outside_calls set due_at = now() + make_interval(secs => ${seconds}) where position = ${position}`.catch(
-        () => {},
-      );
+      // If this fails too, the claim runs out and has the same effect. A later attempt's claim is left alone.
+      await service.db.run`
+        update kit.outside_calls
+        set due_at = now() + make_interval(secs => case when round = ${row.round} then ${seconds}::float else 0 end)
+        where position = ${position} and attempts = ${row.attempts}`.catch(() => {});
       return new Date(Date.now() + seconds * 1000 + 5);
     } finally {
       span?.end();

@@ -13,6 +13,15 @@ export interface CallAttempt {
   /** 1 the first time. After that, an earlier attempt may have been carried out. */
   readonly attempt: number;
   readonly requestedAt: Date;
+  /** 1, plus one for each release by an operator. */
+  readonly round: number;
+  /** While it is, the attempt may look for the result, and must send nothing. */
+  readonly held: boolean;
+  /**
+   * Stores that only an operator can tell whether it is safe to send the call again. Throw afterwards. Operators
+   * read `reason`, so it holds no secret. It does nothing if this attempt's round has been released meanwhile.
+   */
+  hold(this: void, reason: string): Promise<void>;
 }
 
 export interface OutsideCallSteps<Input, Result> {

@@ -3,8 +3,12 @@ import { receivedUpTo } from '../copies/freshness.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Receiver } from '../messages/subscription.ts';
 import { stepTimeout } from '../sagas/orchestrator.ts';
+import type { Service } from '../service.ts';
 
 const MARGIN_MS = 15_000;
+
+/** Work that began before this should have ended. */
+export const overdueBefore = (service: Service): Date => new Date(Date.now() - stepTimeout(service) - MARGIN_MS);
 
 export const pipelineView = z.object({
   now: z.number().describe("The service's clock, in epoch milliseconds"),
@@ -24,7 +28,7 @@ export const pipelineRoute = (name: string, subscriptions: readonly Receiver[]):
     response: pipelineView,
     async handle({ db, service }) {
       const now = Date.now();
-      const due = new Date(now - stepTimeout(service) - MARGIN_MS);
+      const due = overdueBefore(service);
       const received = await Promise.all(subscriptions.map((receiver) => receivedUpTo(service, receiver)));
       const waiting = await db.all<{ key: string }>`
         select key from kit.parked group by key having not bool_or(dead) limit 10000`;
@@ -36,7 +40,12 @@ export const pipelineRoute = (name: string, subscriptions: readonly Receiver[]):
          where ended_at is null and sent < ${due} limit 1000)
         union all
         (select 'outside_call', key, format('%s has no known outcome after %s attempts', name, attempts)
-         from kit.outside_calls where created_at < ${due} limit 1000)
+         from kit.outside_calls where held_because is null and created_at < ${due} limit 1000)
+        union all
+        (select 'outside_call', key,
+                format('%s is held: %s. If it was not carried out, release it (tiffin calls release %s)',
+                       name, rtrim(held_because, '.'), id)
+         from kit.outside_calls where held_because is not null limit 1000)
         union all
         (select 'prepared_transaction', gid, 'it has been in doubt since ' || prepared
          from pg_prepared_xacts where database = current_database() and prepared < ${due} limit 1000)

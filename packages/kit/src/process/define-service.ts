@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CallWorker, callConcurrency, unknownCallsGauge } from '../background/call-worker.ts';
 import { findDue } from '../background/find-due.ts';
+import { heldCallsGauge } from '../background/held-calls.ts';
 import type { Job } from '../background/job.ts';
 import { startLoop, type Loop, type Pass } from '../background/loop.ts';
 import type { OutsideCall } from '../background/outside-call.ts';
@@ -72,7 +73,7 @@ const KIT_SETTINGS = [
   stepTimeout,
   callConcurrency,
 ];
-const KIT_GAUGES = [parkedGauge, failingTimersGauge, unknownCallsGauge, oldestSagaGauge];
+const KIT_GAUGES = [parkedGauge, failingTimersGauge, unknownCallsGauge, heldCallsGauge, oldestSagaGauge];
 /** For the loops that `findDue` wakes, which have no need of a poll of their own. */
 const POLL_MS = 60_000;
 

@@ -1,4 +1,5 @@
 import { Router } from 'express';
+import { outsideCallRoutes } from '../background/call-routes.ts';
 import { outboxSampleRoute } from '../copies/freshness.ts';
 import { rebuildRoutes } from '../copies/rebuild.ts';
 import type { Copy } from '../copies/snapshot.ts';
@@ -13,7 +14,14 @@ import type { Service } from '../service.ts';
 export function routerFor(service: Service, own: readonly Route[], copies: readonly Copy[]): Router {
   const { name } = service;
   const rebuilds = copies.length > 0 ? rebuildRoutes(name, copies) : [];
-  const routes = [...own, ...deadLetterRoutes(name), ...operationsRoutes(name), ...rebuilds, outboxSampleRoute(name)];
+  const routes = [
+    ...own,
+    ...deadLetterRoutes(name),
+    ...outsideCallRoutes(name),
+    ...operationsRoutes(name),
+    ...rebuilds,
+    outboxSampleRoute(name),
+  ];
   const router = Router({ caseSensitive: true });
   for (const route of routes) {
     router[route.method.toLowerCase() as Lowercase<Route['method']>](route.path, serveRoute(service, route));

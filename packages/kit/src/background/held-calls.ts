@@ -1,0 +1,18 @@
+import type { Queries } from '../database/queries.ts';
+import { storedGauge } from '../metrics.ts';
+
+const MAX_REASON_LENGTH = 500;
+
+export const heldCallsGauge = storedGauge(
+  'tiffin_held_outside_calls',
+  'Outside calls that are not sent again until an operator releases them.',
+  [],
+  ({ db }) => db.all`select count(*) as value from kit.outside_calls where held_because is not null`,
+);
+
+/** Does nothing once an operator has released that round. The first reason stays. */
+export async function holdCall(db: Queries, call: { position: number; round: number }, reason: string): Promise<void> {
+  await db.run`
+    update kit.outside_calls set held_because = ${reason.slice(0, MAX_REASON_LENGTH).replaceAll('\0', '')}
+    where position = ${call.position} and round = ${call.round} and held_because is null`;
+}
