@@ -11,11 +11,11 @@ export const stripe = new Stripe(stripeKey, {
   httpClient: Stripe.createFetchHttpClient(),
 });
 
+/** `body` is sent as JSON, or as a form if it is a URLSearchParams. */
 export async function control(path, body = {}) {
   const response = await fetch(`${origin}/sandbox/${path}`, {
     method: 'POST',
-    headers: { 'content-type': 'application/json', authorization: `Bearer ${stripeKey}` },
-    body: JSON.stringify(body),
+    body: body instanceof URLSearchParams ? body : JSON.stringify(body),
   });
   const text = await response.text();
   if (!response.ok) throw new Error(`${path}: ${response.status} ${text}`);
@@ -30,10 +30,52 @@ export async function withFaults(faults, action) {
   }
 }
 
+/** Runs `action` while the platform's account is as described: `country`, `default_currency`, `capabilities[transfers]`. */
+export async function withAccount(fields, action) {
+  await control('account', new URLSearchParams(fields));
+  try {
+    return await action();
+  } finally {
+    await control('account', new URLSearchParams());
+  }
+}
+
 /** The order's PaymentIntents, newest first. */
 export async function intentsOf(orderId) {
   const intents = await stripe.paymentIntents.list({ limit: 100 }).autoPagingToArray({ limit: 10_000 });
   return intents.filter((intent) => intent.metadata.orderId === orderId);
+}
+
+/** The refunds of all the order's PaymentIntents, whoever made them. */
+export async function refundsOf(orderId) {
+  const intents = await intentsOf(orderId);
+  const pages = await Promise.all(intents.map(({ id }) => stripe.refunds.list({ payment_intent: id, limit: 100 })));
+  return pages.flatMap(({ data }) => data);
+}
+
+async function intentIn(orderId, status) {
+  const intent = (await intentsOf(orderId)).find((candidate) => candidate.status === status);
+  if (!intent) throw new Error(`Order ${orderId} has no PaymentIntent that is ${status}`);
+  return intent;
+}
+
+/** As in Stripe's dashboard, so with none of Tiffin's metadata. Without an amount, all that is left. */
+export async function refundByHand(orderId, amount?) {
+  return stripe.refunds.create({ payment_intent: (await intentIn(orderId, 'succeeded')).id, amount });
+}
+
+export async function releaseByHand(orderId) {
+  return stripe.paymentIntents.cancel((await intentIn(orderId, 'requires_capture')).id);
+}
+
+export async function expireHold(orderId) {
+  await control(`payment_intents/${(await intentIn(orderId, 'requires_capture')).id}/expire`);
+}
+
+/** The consumer's Customers that are not deleted. It reads the list, since a search ignores case and can lag. */
+export async function customersOf(consumerId) {
+  const customers = await stripe.customers.list({ limit: 100 }).autoPagingToArray({ limit: 10_000 });
+  return customers.filter(({ metadata }) => metadata.consumerId === consumerId);
 }
 
 /** What the card processor holds and keeps for an order. */

@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import { Collection } from './collection.ts';
+import { noFaults } from './faults.ts';
 import { IdempotencyKeys, type KeyedAnswer } from './idempotency.ts';
 import { Journal } from './journal.ts';
+import { LateWrites } from './late-writes.ts';
 import type {
   Customer,
   PaymentIntent,
   PaymentMethod,
+  Platform,
   Refund,
   Resource,
   Transfer,
@@ -22,7 +25,7 @@ interface Entry {
 
 /** All that the sandbox knows. Changes are staged by `save`, and take effect together once `commit` has journaled them. */
 export class Account {
-  readonly customers = new Collection<Customer>('customer');
+  readonly customers = new Collection<Customer>('customer', [], (customer) => !customer.deleted);
   readonly paymentMethods = new Collection<PaymentMethod>('PaymentMethod');
   readonly paymentIntents = new Collection<PaymentIntent>('payment_intent', ['customer']);
   readonly refunds = new Collection<Refund>('refund', ['payment_intent']);
@@ -30,13 +33,22 @@ export class Account {
   readonly reversals = new Collection<TransferReversal>('transfer_reversal', ['transfer']);
   readonly events = new Collection<WebhookEvent>('event', ['type']);
   readonly keys = new IdempotencyKeys();
+  readonly faults = noFaults();
+  readonly lateWrites = new LateWrites();
+  /** The default account's, in lower case. */
+  readonly currency: string;
+  platform: Platform | undefined;
 
   readonly #watchers: ((resource: Resource) => void)[] = [];
   #journal: Journal<Entry> | undefined;
   #staged: Resource[] = [];
 
-  static async open(dataDir: string): Promise<Account> {
-    const account = new Account();
+  private constructor(currency: string) {
+    this.currency = currency.toLowerCase();
+  }
+
+  static async open(dataDir: string, currency: string): Promise<Account> {
+    const account = new Account(currency);
     account.#journal = await Journal.open<Entry>(join(dataDir, 'journal.jsonl'), (entry) => account.#apply(entry));
     return account;
   }
@@ -68,6 +80,7 @@ export class Account {
   }
 
   close(): void {
+    this.lateWrites.stop();
     this.#journal?.close();
     this.#journal = undefined;
   }
@@ -86,6 +99,9 @@ export class Account {
 
   #put(resource: Resource): void {
     switch (resource.object) {
+      case 'account':
+        this.platform = resource;
+        return;
       case 'customer':
         return this.customers.put(resource);
       case 'payment_method':

@@ -29,3 +29,9 @@ export class ParameterError extends ApiError {
 export function invalidRequest(message: string, details: Partial<ErrorBody> = {}, status = 400): ApiError {
   return new ApiError(status, { type: 'invalid_request_error', message, ...details });
 }
+
+/** A missing object is a 404 when the path names it, and a 400 when the parameter `param` does. */
+export function noSuch(kind: string, id: string, param?: string): ApiError {
+  const details = { code: 'resource_missing', param: param ?? 'id' };
+  return invalidRequest(`No such ${kind}: '${id}'`, details, param ? 400 : 404);
+}

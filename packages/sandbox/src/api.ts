@@ -1,6 +1,6 @@
 import type { Account } from './account.ts';
-import { ApiError, ParameterError } from './api-error.ts';
-import { type Faults, parseFaults, strikes } from './faults.ts';
+import { ApiError, invalidRequest, ParameterError } from './api-error.ts';
+import { parseFaults, strikes } from './faults.ts';
 import { type Answer, fingerprintOf } from './idempotency.ts';
 import { Params } from './params.ts';
 import { findRoute } from './routes.ts';
@@ -27,8 +27,13 @@ const SERVER_ERROR: Answer = {
   body: { error: { type: 'api_error', message: 'The sandbox was told to fail this request.' } },
 };
 
+/** As Stripe's does, it quotes the end of a key. */
+const FORBIDDEN =
+  "The provided key 'rk_test_*********************0000' does not have the required permissions for this endpoint.";
+
 /** Carries out one request, start to finish, without yielding: requests never see each other half done. */
-export function serve(account: Account, faults: Faults, request: ApiRequest): Outcome {
+export function serve(account: Account, request: ApiRequest): Outcome {
+  const { faults } = account;
   const { method, path, payload, idempotencyKey } = request;
   if (method === 'POST' && path === '/sandbox/faults') {
     return { status: 200, body: Object.assign(faults, parseFaults(payload)) };
@@ -38,30 +43,39 @@ export function serve(account: Account, faults: Faults, request: ApiRequest): Ou
   const run = (): Answer => attempt(account, () => route(account, params));
 
   const isApi = path.startsWith('/v1/');
-  if (!isApi || method !== 'POST') {
+  if (!isApi || method === 'GET') {
     const answer = run();
     account.commit();
     return { ...answer, delayMs: isApi ? faults.delayMs : 0 };
   }
-  const keyed = idempotencyKey ? { key: idempotencyKey, fingerprint: fingerprintOf(path, params) } : undefined;
-  return { ...write(account, faults, run, keyed), delayMs: faults.delayMs, drop: strikes(faults, 'dropReplies') };
+  if (strikes(faults, 'forbidWrites')) throw invalidRequest(FORBIDDEN, {}, 403);
+  const keyed =
+    method === 'POST' && idempotencyKey ? { key: idempotencyKey, fingerprint: fingerprintOf(path, params) } : undefined;
+  return { ...write(account, run, keyed), delayMs: faults.delayMs, drop: strikes(faults, 'dropReplies') };
 }
 
-function write(
-  account: Account,
-  faults: Faults,
-  run: () => Answer,
-  keyed: { key: string; fingerprint: string } | undefined,
-): Outcome {
+function write(account: Account, run: () => Answer, keyed: { key: string; fingerprint: string } | undefined): Outcome {
   const first = keyed && account.keys.recall(keyed.key, keyed.fingerprint);
   if (first) return { status: first.status, body: first.body, replayed: true };
 
-  let answer = strikes(faults, 'errorsBeforeWrite') ? SERVER_ERROR : run();
-  if (answer !== SERVER_ERROR && strikes(faults, 'errorsAfterWrite')) answer = SERVER_ERROR;
+  const answer = runUnderFaults(account, run);
   account.commit(keyed && { ...keyed, ...answer, at: Date.now() });
   if (!keyed) return answer;
   account.keys.begin(keyed.key);
   return { ...answer, done: () => account.keys.end(keyed.key) };
+}
+
+function runUnderFaults(account: Account, run: () => Answer): Answer {
+  if (strikes(account.faults, 'errorsBeforeWrite')) return SERVER_ERROR;
+  if (strikes(account.faults, 'errorsWrittenLater')) {
+    account.lateWrites.add(() => {
+      run();
+      account.commit();
+    });
+    return SERVER_ERROR;
+  }
+  const answer = run();
+  return strikes(account.faults, 'errorsAfterWrite') ? SERVER_ERROR : answer;
 }
 
 /** A declined card is the one error that keeps its changes: the intent records the failed attempt. */

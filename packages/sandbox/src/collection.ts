@@ -1,4 +1,4 @@
-import { invalidRequest, ParameterError } from './api-error.ts';
+import { invalidRequest, noSuch } from './api-error.ts';
 import type { Params } from './params.ts';
 import type { Resource } from './resources.ts';
 
@@ -16,13 +16,15 @@ interface Slot<T> {
 /** The objects of one kind in creation order, indexed by ID and by the fields that its list filters on. */
 export class Collection<T extends Resource> {
   readonly #name: string;
+  readonly #isListed: ((value: T) => boolean) | undefined;
   readonly #all: Slot<T>[] = [];
   readonly #byId = new Map<string, Slot<T>>();
   readonly #indexes = new Map<keyof T & string, Map<unknown, Slot<T>[]>>();
 
   /** An indexed field keeps the value that it had when the object was created. */
-  constructor(name: string, indexed: (keyof T & string)[] = []) {
+  constructor(name: string, indexed: (keyof T & string)[] = [], isListed?: (value: T) => boolean) {
     this.#name = name;
+    this.#isListed = isListed;
     for (const field of indexed) this.#indexes.set(field, new Map());
   }
 
@@ -42,7 +44,7 @@ export class Collection<T extends Resource> {
     }
   }
 
-  /** A missing object is a 404 when the path names it, and a 400 when the parameter `param` does. */
+  /** `param` is the parameter that names the object, if the path does not. */
   get(id: string, param?: string): T {
     return this.#slot(id, param).value;
   }
@@ -57,10 +59,7 @@ export class Collection<T extends Resource> {
 
   /** One page, newest first. `scope` holds filters that come from the path. */
   list(params: Params, scope: Partial<Record<keyof T, string>> = {}): Page<T> {
-    const limit = params.integer('limit') ?? 10;
-    if (limit < 1 || limit > 100) {
-      throw new ParameterError('parameter_invalid_integer', 'limit', 'limit must be between 1 and 100.');
-    }
+    const limit = params.limit();
     const slots = this.#matching(params, scope);
     const { from, to } = createdRange(params);
     let start = firstWhere(slots, (slot) => slot.value.created >= from);
@@ -93,7 +92,8 @@ export class Collection<T extends Resource> {
       if (wanted === undefined) continue;
       slots = slots === this.#all ? (index.get(wanted) ?? []) : slots.filter((slot) => slot.value[field] === wanted);
     }
-    return slots;
+    const isListed = this.#isListed;
+    return isListed ? slots.filter((slot) => isListed(slot.value)) : slots;
   }
 
   #cursor(params: Params, name: string): Slot<T> | undefined {
@@ -104,8 +104,7 @@ export class Collection<T extends Resource> {
   #slot(id: string, param: string | undefined): Slot<T> {
     const slot = this.#byId.get(id);
     if (slot) return slot;
-    const details = { code: 'resource_missing', param: param ?? 'id' };
-    throw invalidRequest(`No such ${this.#name}: '${id}'`, details, param ? 400 : 404);
+    throw noSuch(this.#name, id, param);
   }
 }
 

@@ -12,6 +12,14 @@ const faultsSchema = z.strictObject({
   errorsBeforeWrite: count,
   /** The next N new writes are carried out and answer 500, which their keys then replay. */
   errorsAfterWrite: count,
+  /** The next N new writes answer 500, which their keys then replay, and are carried out 3 s later. */
+  errorsWrittenLater: count,
+  /** The next N writes get 403, as a restricted key does. Their idempotency keys stay unused. */
+  forbidWrites: count,
+  /** Events are recorded, and never delivered. */
+  dropWebhooks: z.boolean().default(false),
+  /** A search misses an object for at least this long after it is made. */
+  searchLagMs: z.int().min(0).max(3_600_000).default(0),
   /** Refunds settle or fail only when a control says so. */
   holdRefunds: z.boolean().default(false),
 });
@@ -34,8 +42,10 @@ export function parseFaults(json: string): Faults {
   return parsed.data;
 }
 
+type CountedFault = 'dropReplies' | 'errorsBeforeWrite' | 'errorsAfterWrite' | 'errorsWrittenLater' | 'forbidWrites';
+
 /** Whether a counted fault hits this request. */
-export function strikes(faults: Faults, fault: 'dropReplies' | 'errorsBeforeWrite' | 'errorsAfterWrite'): boolean {
+export function strikes(faults: Faults, fault: CountedFault): boolean {
   if (faults[fault] === 0) return false;
   faults[fault] -= 1;
   return true;

@@ -2,6 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { invalidRequest } from './api-error.ts';
 import { type ApiRequest, errorAnswer, type Outcome } from './api.ts';
+import { newId } from './resources.ts';
 
 const MAX_BODY_BYTES = 64 * 1024;
 /** Longer than clients keep an idle connection, so that they never write to one that is closing. */
@@ -66,6 +67,7 @@ function send(response: ServerResponse, outcome: Outcome): void {
   response.writeHead(outcome.status, {
     'content-type': 'application/json',
     'content-length': Buffer.byteLength(body),
+    'request-id': newId('req'),
     ...(outcome.replayed && { 'idempotent-replayed': 'true' }),
   });
   response.end(body);

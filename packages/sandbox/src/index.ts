@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { Account } from './account.ts';
 import { serve } from './api.ts';
-import { noFaults } from './faults.ts';
 import { createHttpServer } from './http-server.ts';
 import { LateRefunds } from './late-refunds.ts';
 import { type WebhookEndpoint, WebhookSender } from './webhooks.ts';
@@ -17,6 +16,8 @@ export interface SandboxOptions {
   /** Holds the journal. One sandbox at a time may use a folder. */
   dataDir: string;
   secretKey: string;
+  /** What the platform's account reports as its own. KRW by default. */
+  currency?: string;
   webhook?: WebhookEndpoint;
 }
 
@@ -26,9 +27,8 @@ export interface Sandbox {
 }
 
 export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
-  const account = await Account.open(options.dataDir);
-  const faults = noFaults();
-  const server = createHttpServer(options.secretKey, (request) => serve(account, faults, request));
+  const account = await Account.open(options.dataDir, options.currency ?? 'KRW');
+  const server = createHttpServer(options.secretKey, (request) => serve(account, request));
   try {
     await once(server.listen({ host: options.host, port: options.port, backlog: 4096 }), 'listening');
   } catch (error) {
@@ -36,7 +36,7 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
     throw error;
   }
 
-  const lateRefunds = new LateRefunds(account, faults);
+  const lateRefunds = new LateRefunds(account);
   const webhooks = options.webhook && new WebhookSender(account, options.webhook);
   const timers = [
     setInterval(() => {

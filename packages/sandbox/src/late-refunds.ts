@@ -1,5 +1,4 @@
 import type { Account } from './account.ts';
-import type { Faults } from './faults.ts';
 import { laterChange } from './refunds.ts';
 import { nowSeconds, type Resource } from './resources.ts';
 
@@ -8,18 +7,16 @@ const DELAY_SECONDS = 3;
 /** Plays the bank for the cards whose refunds settle or fail a few seconds after they are made. */
 export class LateRefunds {
   readonly #account: Account;
-  readonly #faults: Faults;
   readonly #waiting = new Set<string>();
 
-  constructor(account: Account, faults: Faults) {
+  constructor(account: Account) {
     this.#account = account;
-    this.#faults = faults;
     for (const refund of account.refunds.all()) this.#notice(refund);
     account.watch((resource) => this.#notice(resource));
   }
 
   runOnce(): void {
-    if (this.#faults.holdRefunds) return;
+    if (this.#account.faults.holdRefunds) return;
     for (const id of this.#waiting) {
       const refund = this.#account.refunds.get(id);
       if (refund.created + DELAY_SECONDS > nowSeconds()) return;

@@ -37,6 +37,16 @@ export class Params {
     throw new ParameterError('parameter_invalid_integer', name, `Invalid integer: ${given}`);
   }
 
+  limit(): number {
+    const limit = this.integer('limit') ?? 10;
+    if (limit >= 1 && limit <= 100) return limit;
+    throw new ParameterError('parameter_invalid_integer', 'limit', 'limit must be between 1 and 100.');
+  }
+
+  expands(path: string): boolean {
+    return [...this.#values].some(([name, value]) => /^expand\[\d*\]$/.test(name) && value === path);
+  }
+
   amount(name: string): number | undefined {
     const amount = this.integer(name);
     if (amount === undefined) return undefined;
@@ -49,10 +59,10 @@ export class Params {
     return this.amount(name) ?? missing(name);
   }
 
-  currency(): string {
-    const currency = this.required('currency').toLowerCase();
+  currency(name = 'currency'): string {
+    const currency = this.required(name).toLowerCase();
     if (/^[a-z]{3}$/.test(currency)) return currency;
-    throw new ParameterError('parameter_invalid', 'currency', `Invalid currency: ${currency}`);
+    throw new ParameterError('parameter_invalid', name, `Invalid currency: ${currency}`);
   }
 
   metadata(): Record<string, string> {

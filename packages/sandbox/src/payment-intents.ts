@@ -1,5 +1,7 @@
 import type { Account } from './account.ts';
 import { ApiError, type ErrorBody, invalidRequest } from './api-error.ts';
+import { checkDivisible } from './currencies.ts';
+import { usableCustomer } from './customers.ts';
 import type { Params } from './params.ts';
 import { cardBehind, usablePaymentMethod } from './payment-methods.ts';
 import { newId, newObject, nowSeconds, type PaymentIntent, type PaymentMethod } from './resources.ts';
@@ -23,7 +25,7 @@ export function createIntent(account: Account, params: Params): PaymentIntent {
     currency: params.currency(),
     capture_method: params.oneOf('capture_method', ['automatic', 'automatic_async', 'manual']) ?? 'automatic_async',
     client_secret: newId(`${fresh.id}_secret`),
-    customer: customer === undefined ? null : account.customers.get(customer, 'customer').id,
+    customer: customer === undefined ? null : usableCustomer(account, customer, 'customer').id,
     payment_method: null,
     setup_future_usage: params.oneOf('setup_future_usage', FUTURE_USAGES) ?? null,
     latest_charge: null,
@@ -33,6 +35,7 @@ export function createIntent(account: Account, params: Params): PaymentIntent {
     cancellation_reason: null,
     metadata: params.metadata(),
   };
+  checkDivisible(intent.amount, intent.currency);
   if (params.flag('confirm')) return confirm(account, params, intent);
 
   const methodId = params.text('payment_method');
@@ -43,6 +46,7 @@ export function createIntent(account: Account, params: Params): PaymentIntent {
 
 export function confirmIntent(account: Account, params: Params, id: string): PaymentIntent {
   const intent = intentIn(account, id, CONFIRMABLE, 'confirmed');
+  if (intent.customer !== null) usableCustomer(account, intent.customer, 'customer');
   const usage = params.oneOf('setup_future_usage', FUTURE_USAGES) ?? intent.setup_future_usage;
   return confirm(account, params, { ...intent, setup_future_usage: usage });
 }
@@ -51,6 +55,7 @@ export function captureIntent(account: Account, params: Params, id: string): Pay
   const asked = params.amount('amount_to_capture');
   const intent = intentIn(account, id, ['requires_capture'], 'captured');
   const amount = asked ?? intent.amount_capturable;
+  checkDivisible(amount, intent.currency, 'amount_to_capture');
   if (amount > intent.amount_capturable) {
     throw invalidRequest(`The amount to capture is above the ${intent.amount_capturable} that is capturable.`, {
       code: 'amount_too_large',
@@ -84,8 +89,7 @@ export function failAuthentication(account: Account, id: string): PaymentIntent 
 
 /** The hold runs out, as it does at Stripe after about seven days. */
 export function expireHold(account: Account, id: string): PaymentIntent {
-  const expired = cancel(account, intentIn(account, id, ['requires_capture'], 'expired'), 'automatic');
-  return announce(account, 'payment_intent.canceled', expired);
+  return cancel(account, intentIn(account, id, ['requires_capture'], 'expired'), 'automatic');
 }
 
 function confirm(account: Account, params: Params, intent: PaymentIntent): PaymentIntent {
@@ -112,7 +116,8 @@ function confirm(account: Account, params: Params, intent: PaymentIntent): Payme
 }
 
 function approve(account: Account, intent: PaymentIntent, method: PaymentMethod): PaymentIntent {
-  account.save({ ...used(method), customer: intent.setup_future_usage ? intent.customer : method.customer });
+  const saves = intent.setup_future_usage && intent.customer && !account.customers.get(intent.customer).deleted;
+  account.save({ ...used(method), customer: saves ? intent.customer : method.customer });
   const held = intent.capture_method === 'manual';
   return account.save({
     ...intent,
@@ -137,7 +142,7 @@ function fail(account: Account, intent: PaymentIntent, error: ErrorBody): Paymen
 }
 
 function cancel(account: Account, intent: PaymentIntent, reason: string | null): PaymentIntent {
-  return account.save({
+  const canceled = account.save<PaymentIntent>({
     ...intent,
     status: 'canceled',
     amount_capturable: 0,
@@ -146,6 +151,7 @@ function cancel(account: Account, intent: PaymentIntent, reason: string | null):
     canceled_at: nowSeconds(),
     cancellation_reason: reason,
   });
+  return announce(account, 'payment_intent.canceled', canceled);
 }
 
 function used(method: PaymentMethod): PaymentMethod {

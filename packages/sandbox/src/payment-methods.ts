@@ -1,5 +1,6 @@
 import type { Account } from './account.ts';
 import { invalidRequest } from './api-error.ts';
+import { usableCustomer } from './customers.ts';
 import type { Params } from './params.ts';
 import { newObject, type PaymentMethod } from './resources.ts';
 import { type TestCard, testCards } from './test-cards.ts';
@@ -13,7 +14,7 @@ export function createPaymentMethod(account: Account, params: Params): PaymentMe
 }
 
 export function attachPaymentMethod(account: Account, params: Params, id: string): PaymentMethod {
-  const customer = account.customers.get(params.required('customer'), 'customer').id;
+  const customer = usableCustomer(account, params.required('customer'), 'customer').id;
   return account.save({ ...usablePaymentMethod(account, id, customer), customer });
 }
 
@@ -29,7 +30,8 @@ export function usablePaymentMethod(account: Account, id: string, customer: stri
   if (method.customer === null && method.sandbox.used) {
     // Stripe's error for this case has neither a code nor a param.
     throw invalidRequest(
-      'The provided PaymentMethod was previously used without Customer attachment. It may not be used again.',
+      'The provided PaymentMethod was previously used without Customer attachment, or was detached from a Customer. ' +
+        'It may not be used again.',
     );
   }
   return method;

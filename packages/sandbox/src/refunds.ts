@@ -1,8 +1,10 @@
 import type { Account } from './account.ts';
 import { invalidRequest } from './api-error.ts';
+import type { Page } from './collection.ts';
+import { checkDivisible, written } from './currencies.ts';
 import type { Params } from './params.ts';
 import { cardBehind } from './payment-methods.ts';
-import { newObject, type PaymentIntent, type Refund } from './resources.ts';
+import { type Charge, newObject, type PaymentIntent, type Refund } from './resources.ts';
 import type { TestCard } from './test-cards.ts';
 import { announce } from './webhooks.ts';
 
@@ -22,12 +24,17 @@ export function createRefund(account: Account, params: Params): Refund {
     });
   }
   const amount = asked ?? left;
+  checkDivisible(amount, intent.currency);
   if (amount > left) {
-    throw invalidRequest(`Refund amount (${amount}) is greater than unrefunded amount on charge (${left})`, {
-      param: 'amount',
-    });
+    // Stripe's errors for this case have no code.
+    const [what, limit] =
+      amount > intent.amount_received
+        ? ['charge amount', intent.amount_received]
+        : ['unrefunded amount on charge', left];
+    const [wanted, most] = [written(amount, intent.currency), written(limit, intent.currency)];
+    throw invalidRequest(`Refund amount (${wanted}) is greater than ${what} (${most})`, { param: 'amount' });
   }
-  return account.save({
+  const refund = account.save<Refund>({
     ...newObject('re', 'refund'),
     status: cardOf(account, intent).refunds === 'succeed_later' ? 'pending' : 'succeeded',
     amount,
@@ -37,6 +44,20 @@ export function createRefund(account: Account, params: Params): Refund {
     reason,
     metadata: params.metadata(),
   });
+  announce(account, 'refund.created', refund);
+  announce(account, 'charge.refunded', chargeOf(intent, left - amount));
+  return refund;
+}
+
+export function listRefunds(account: Account, params: Params): Page<object> {
+  const page = account.refunds.list(params);
+  if (!params.expands('data.payment_intent')) return page;
+  return { ...page, data: page.data.map((refund) => withIntent(account, refund)) };
+}
+
+export function retrieveRefund(account: Account, params: Params, id: string): object {
+  const refund = account.refunds.get(id);
+  return params.expands('payment_intent') ? withIntent(account, refund) : refund;
 }
 
 export function settleRefund(account: Account, id: string): Refund {
@@ -61,4 +82,27 @@ export function laterChange(account: Account, refund: Refund): typeof settleRefu
 
 function cardOf(account: Account, intent: PaymentIntent): TestCard {
   return cardBehind(account.paymentMethods.get(intent.payment_method ?? ''));
+}
+
+function withIntent(account: Account, refund: Refund): object {
+  return { ...refund, payment_intent: account.paymentIntents.get(refund.payment_intent) };
+}
+
+/** Stripe copies an intent's metadata to its charge, but not to a refund. */
+function chargeOf(intent: PaymentIntent, unrefunded: number): Charge {
+  const { created, livemode, amount, currency, customer, metadata } = intent;
+  return {
+    id: intent.latest_charge ?? '',
+    object: 'charge',
+    created,
+    livemode,
+    amount,
+    amount_captured: intent.amount_received,
+    amount_refunded: intent.amount_received - unrefunded,
+    refunded: unrefunded === 0,
+    currency,
+    customer,
+    payment_intent: intent.id,
+    metadata,
+  };
 }

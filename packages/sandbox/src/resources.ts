@@ -15,6 +15,17 @@ export interface Customer extends Stored<'customer'> {
   name: string | null;
   email: string | null;
   metadata: Metadata;
+  deleted?: true;
+}
+
+export interface Platform extends Stored<'account'> {
+  country: string;
+  default_currency: string;
+  charges_enabled: true;
+  payouts_enabled: true;
+  capabilities: { card_payments: 'active'; transfers: 'active' | 'inactive' | 'pending' };
+  /** Not a field of Stripe's: whether a control has described this account, so that transfers are held to it. */
+  sandbox: { described: boolean };
 }
 
 export interface PaymentMethod extends Stored<'payment_method'> {
@@ -49,6 +60,18 @@ export interface PaymentIntent extends Stored<'payment_intent'> {
   metadata: Metadata;
 }
 
+/** Made for an event from its intent, and not stored by itself. */
+export interface Charge extends Stored<'charge'> {
+  amount: number;
+  amount_captured: number;
+  amount_refunded: number;
+  refunded: boolean;
+  currency: string;
+  customer: string | null;
+  payment_intent: string;
+  metadata: Metadata;
+}
+
 export interface Refund extends Stored<'refund'> {
   status: 'pending' | 'succeeded' | 'failed';
   amount: number;
@@ -80,11 +103,12 @@ export interface TransferReversal extends Stored<'transfer_reversal'> {
 
 export interface WebhookEvent extends Stored<'event'> {
   type: string;
-  data: { object: PaymentIntent | Refund | Transfer };
+  data: { object: Charge | PaymentIntent | Refund | Transfer };
   pending_webhooks: 0 | 1;
 }
 
-export type Resource = Customer | PaymentMethod | PaymentIntent | Refund | Transfer | TransferReversal | WebhookEvent;
+export type Resource =
+  Customer | Platform | PaymentMethod | PaymentIntent | Refund | Transfer | TransferReversal | WebhookEvent;
 
 export function newId(prefix: string): string {
   return `${prefix}_${randomUUID().replaceAll('-', '')}`;

@@ -1,6 +1,8 @@
 import type { Account } from './account.ts';
 import { invalidRequest } from './api-error.ts';
+import { checkDivisible } from './currencies.ts';
 import type { Params } from './params.ts';
+import { checkCanTransfer } from './platform.ts';
 import { newObject, type Transfer, type TransferReversal } from './resources.ts';
 import { announce } from './webhooks.ts';
 
@@ -8,6 +10,8 @@ export function createTransfer(account: Account, params: Params): Transfer {
   const amount = params.requiredAmount('amount');
   const currency = params.currency();
   const destination = params.required('destination');
+  checkDivisible(amount, currency);
+  checkCanTransfer(account, currency);
   if (!/^acct_./.test(destination)) {
     throw invalidRequest(`No such destination: '${destination}'`, { code: 'resource_missing', param: 'destination' });
   }
@@ -32,6 +36,7 @@ export function reverseTransfer(account: Account, params: Params, id: string): T
   const left = transfer.amount - transfer.amount_reversed;
   const amount = params.amount('amount') ?? left;
   if (left === 0) throw invalidRequest(`The transfer ${id} is already fully reversed.`);
+  checkDivisible(amount, transfer.currency);
   if (amount > left) throw invalidRequest(`Only ${left} of transfer ${id} is left to reverse.`, { param: 'amount' });
 
   const reversed = { ...transfer, amount_reversed: transfer.amount_reversed + amount, reversed: amount === left };

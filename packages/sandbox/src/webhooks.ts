@@ -13,9 +13,14 @@ export interface WebhookEndpoint {
   secret: string;
 }
 
-/** Stages an event. Only changes that no answer to Tiffin reports are announced, so plain orders cause no webhook. */
+/** Stages an event. Stripe announces every change; the sandbox leaves out those of a plain order, to spare the load. */
 export function announce<T extends WebhookEvent['data']['object']>(account: Account, type: string, object: T): T {
-  account.save({ ...newObject('evt', 'event'), type, data: { object }, pending_webhooks: 1 });
+  account.save({
+    ...newObject('evt', 'event'),
+    type,
+    data: { object },
+    pending_webhooks: account.faults.dropWebhooks ? 0 : 1,
+  });
   return object;
 }
 

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { currency } from '@tiffin/contracts';
 import { readSettings } from '@tiffin/kit';
 import { startSandbox } from '@tiffin/sandbox';
 import { z } from 'zod';
@@ -32,6 +33,7 @@ export async function sandbox(): Promise<void> {
     port: settings.TIFFIN_PORT,
     dataDir: settings.TIFFIN_SANDBOX_DATA,
     secretKey: settings.TIFFIN_SANDBOX_KEY,
+    currency: currency({ env: process.env }),
     webhook: readWebhook(settings.TIFFIN_SANDBOX_WEBHOOK_URL),
   });
   console.log(`The sandbox is listening at ${server.url}`);

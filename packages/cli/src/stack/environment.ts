@@ -99,8 +99,9 @@ export function serviceEnvironment(plan: Plan, { services, port }: ServiceProces
   };
 }
 
-export function sandboxEnvironment({ dataFolder, ports, secrets }: Plan): NodeJS.ProcessEnv {
+export function sandboxEnvironment({ dataFolder, ports, secrets, userEnv }: Plan): NodeJS.ProcessEnv {
   return {
+    ...(userEnv['TIFFIN_CURRENCY'] && { TIFFIN_CURRENCY: userEnv['TIFFIN_CURRENCY'] }),
     TIFFIN_HOST: LOOPBACK,
     TIFFIN_PORT: String(ports.sandbox),
     TIFFIN_SANDBOX_DATA: join(dataFolder, 'sandbox'),
