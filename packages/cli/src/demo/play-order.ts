@@ -72,7 +72,13 @@ class Play {
 
   async kitchen(...verbs: string[]): Promise<void> {
     const store = await this.#cast.as('store', this.#script.store.id);
-    for (const verb of verbs) await this.#post(store, verb, `/api/tickets/${this.#id}/${verb}`, { readyInMinutes: 10 });
+    for (const verb of verbs)
+      await this.#post(
+        store,
+        verb,
+        `/api/tickets/${this.#id}/${verb}`,
+        verb === 'accept' ? { readyInMinutes: 10 } : {},
+      );
   }
 
   async cancel(by: 'customer' | 'operator' = 'customer'): Promise<PlayedOrder> {

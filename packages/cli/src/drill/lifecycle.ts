@@ -41,7 +41,8 @@ export class Lifecycle {
 
   async kitchen(...verbs: string[]): Promise<void> {
     const store = this.#stage.callers.as('store', this.#placed.basket.storeId);
-    for (const verb of verbs) await store.post(`/api/tickets/${this.#id}/${verb}`, { readyInMinutes: 10 });
+    for (const verb of verbs)
+      await store.post(`/api/tickets/${this.#id}/${verb}`, verb === 'accept' ? { readyInMinutes: 10 } : {});
   }
 
   async cancel(by = this.#customer): Promise<void> {
