@@ -7,7 +7,7 @@ import { as, dataFolder, operator, unique } from '../support/stack.ts';
 
 const ROLES = ['customer', 'store', 'rider'];
 /** What a store shows to everyone. Whatever else has an ID belongs to its owner. */
-const SHOP_WINDOW = ['GET /api/stores/{id}', 'GET /api/stores/{id}/menu'];
+const SHOP_WINDOW = ['GET /api/stores/{id}', 'GET /api/stores', 'GET /api/stores/{id}/menu'];
 
 const operations = await readOperations();
 const guarded = operations.filter(({ roles }) => roles);
@@ -50,10 +50,23 @@ async function operatorTokenExpiring(time) {
   return new SignJWT(decodeJwt(token)).setProtectedHeader(header).setExpirationTime(time).sign(key);
 }
 
-test('only the webhook takes no token, and it needs a signature', async () => {
+test('only the shop window and the webhook take no token, and the webhook needs a signature', async () => {
   const open = operations.filter(({ roles }) => !roles);
-  expect(open.map(({ name }) => name)).toEqual(['POST /api/payments/webhook']);
-  expect((await send(open[0])).status).toBe(400);
+  const answers = await Promise.all(open.map(async (operation) => [operation.name, (await send(operation)).status]));
+  expect(Object.fromEntries(answers)).toEqual({
+    ...Object.fromEntries(SHOP_WINDOW.map((name) => [name, 200])),
+    'POST /api/payments/webhook': 400,
+  });
+});
+
+test('every role may look into the shop window, but not with a bad token', async () => {
+  const inWindow = operations.filter(({ name }) => SHOP_WINDOW.includes(name));
+  const by = (who, token) => inWindow.map((operation) => ({ operation, who, token }));
+  const attempts = ROLES.flatMap((role) => by(role, as(role, unique('stranger')).token));
+  expect(await surprises(attempts, ({ status }) => status === 200)).toEqual([]);
+  expect(
+    await surprises(by('an operator', operatorTokenExpiring('1 minute ago')), ({ status }) => status === 401),
+  ).toEqual([]);
 });
 
 test('every route refuses a call with no token', async () => {
@@ -93,7 +106,7 @@ test('the IDs are real: their owners can read them', async () => {
 });
 
 test("every route refuses another owner's ID, and does not admit that their order exists", async () => {
-  const owned = guarded.filter(({ name, path }) => path.includes('{') && !SHOP_WINDOW.includes(name));
+  const owned = guarded.filter(({ path }) => path.includes('{'));
   const isOfOrder = ({ path }) => Object.values(real.idsFor(path)).includes(real.named.orderId);
   const [ofOrders, others] = [owned.filter(isOfOrder), owned.filter((operation) => !isOfOrder(operation))];
   expect(await surprises(ofOrders.flatMap(strangers), ({ status }) => status === 404)).toEqual([]);

@@ -12,8 +12,10 @@ export const internalCallers = setting(
   (values) => new Map(values.TIFFIN_INTERNAL_CALLERS.map(([service, digest]) => [digest, service])),
 );
 
+const ANONYMOUS: Caller = { role: 'anonymous', roles: [], id: '' };
+
 export async function admitCaller(route: Route, authorization: string | undefined, env: Env): Promise<Caller> {
-  if ('signed' in route) return { role: 'anonymous', id: '' };
+  if ('signed' in route || ('public' in route && !authorization)) return ANONYMOUS;
   const token = authorization?.match(/^Bearer +(\S+)$/i)?.[1];
   if (!token) throw new Problem(401, 'missing_token', 'Send a token in the header "Authorization: Bearer".');
 
@@ -22,12 +24,13 @@ export async function admitCaller(route: Route, authorization: string | undefine
     if (!service) throw new Problem(401, 'invalid_token', 'The token belongs to no service.');
     if (route.services !== 'any' && !route.services.includes(service))
       throw new Problem(403, 'forbidden', `${service} may not read this.`);
-    return { role: 'service', id: service };
+    return { role: 'service', roles: ['service'], id: service };
   }
 
   const callers = await tokenVerifier({ env })(token);
-  const allowed = [OPERATOR, ...route.roles];
-  const [caller] = allowed.flatMap((role) => callers.filter((candidate) => candidate.role === role));
-  if (!caller) throw new Problem(403, 'forbidden', `This call needs the role ${allowed.join(' or ')}.`);
-  return caller;
+  const allowed = new Set([OPERATOR, ...('public' in route ? callers.map(({ role }) => role) : route.roles)]);
+  const admitted = [...allowed].flatMap((role) => callers.find((candidate) => candidate.role === role) ?? []);
+  if (admitted[0]) return { ...admitted[0], roles: admitted.map(({ role }) => role) };
+  if ('public' in route) return ANONYMOUS;
+  throw new Problem(403, 'forbidden', `This call needs the role ${[...allowed].join(' or ')}.`);
 }

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import { OPERATOR } from './caller.ts';
+import { inputsOf } from './inputs.ts';
 import { problemSchema } from './problem.ts';
 import type { Route } from './route.ts';
 
@@ -13,7 +14,7 @@ function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchem
     override({ zodSchema, jsonSchema: target }) {
       if (zodSchema instanceof z.ZodDate) Object.assign(target, { type: 'string', format: 'date-time' });
       // A later version may add fields to an answer.
-      if (target.additionalProperties === false) delete target.additionalProperties;
+      if (io === 'output' && target.additionalProperties === false) delete target.additionalProperties;
     },
   });
   return rest;
@@ -34,14 +35,31 @@ function responses(route: Route): object {
   const content = route.produces
     ? { [route.produces]: { schema: { type: 'string' } } }
     : route.response && { 'application/json': { schema: jsonSchema(route.response, 'output') } };
-  const problems = [400, 401, 403, 404, ...(route.method === 'GET' ? [] : [409, 413, 422]), 429, 503];
+  const ofWrites = route.method === 'GET' ? [] : [409, ...(route.hasETag ? [412] : []), 413, 422];
+  const problems = [400, 401, 403, 404, ...ofWrites, 429, 503];
+  const headers = route.hasETag ? { ETag: { schema: { type: 'string' } } } : undefined;
   return {
-    [status]: { description: STATUS_CODES[status], content },
+    [status]: { description: STATUS_CODES[status], headers, content },
     ...Object.fromEntries(problems.map((code) => [code, { $ref: '#/components/responses/Problem' }])),
   };
 }
 
-function operation(route: Route, tag: string): object {
+function access(route: Route): object {
+  if ('public' in route) return { description: 'Needs no token.', security: [{}, { bearer: [] }] };
+  if (!('roles' in route)) return { description: 'Checked by its signature.', security: [] };
+  const roles = [...route.roles, OPERATOR];
+  return { description: `Roles: ${roles.join(', ')}.`, security: [{ bearer: [] }], 'x-roles': roles };
+}
+
+const IF_MATCH = {
+  name: 'If-Match',
+  in: 'header',
+  description: 'The ETag that was read. If it has changed since, the answer is a 412.',
+  schema: { type: 'string' },
+};
+
+function operation(route: Route, routes: readonly Route[], tag: string): object {
+  const body = route.body && inputsOf(route, routes).body;
   const forUsers = 'roles' in route;
   const idempotencyKey = {
     name: 'Idempotency-Key',
@@ -51,18 +69,17 @@ function operation(route: Route, tag: string): object {
   };
   return {
     summary: route.summary,
-    description: forUsers ? `Roles: ${[...route.roles, OPERATOR].join(', ')}.` : 'Checked by its signature.',
     tags: [route.tag ?? tag],
-    security: forUsers ? [{ bearer: [] }] : [],
-    'x-roles': forUsers ? [...route.roles, OPERATOR] : undefined,
+    ...access(route),
     parameters: [
       ...parameters(route.params, 'path'),
       ...parameters(route.query, 'query'),
       ...(forUsers && route.method === 'POST' ? [idempotencyKey] : []),
+      ...(route.hasETag && route.method !== 'GET' ? [IF_MATCH] : []),
     ],
-    requestBody: route.body && {
-      required: !route.body.safeParse({}).success,
-      content: { 'application/json': { schema: jsonSchema(route.body, 'input') } },
+    requestBody: body && {
+      required: !body.safeParse({}).success,
+      content: { 'application/json': { schema: jsonSchema(body, 'input') } },
     },
     responses: responses(route),
   };
@@ -72,16 +89,24 @@ function operation(route: Route, tag: string): object {
 export function openApiPaths(service: string, routes: readonly Route[]): OpenApiPaths {
   const paths: OpenApiPaths = {};
   for (const route of routes.filter(({ path }) => path.startsWith('/api/'))) {
-    (paths[route.path.replace(/:(\w+)/g, '{$1}')] ??= {})[route.method.toLowerCase()] = operation(route, service);
+    (paths[route.path.replace(/:(\w+)/g, '{$1}')] ??= {})[route.method.toLowerCase()] = operation(
+      route,
+      routes,
+      service,
+    );
   }
   return paths;
 }
+
+const CONVENTIONS =
+  'An unknown query parameter, or an unknown field in a body, is a 400 that names it. ' +
+  'A PUT may carry the fields that its GET returns. Answers may gain fields.';
 
 export function openApiDocument(info: { title: string; version: string }, paths: OpenApiPaths): object {
   const problem = { 'application/problem+json': { schema: jsonSchema(problemSchema, 'output') } };
   return {
     openapi: '3.1.0',
-    info,
+    info: { description: CONVENTIONS, ...info },
     paths,
     components: {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer', bearerFormat: 'JWT' } },

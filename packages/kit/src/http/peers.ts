@@ -19,7 +19,7 @@ export interface Lookup<Query = unknown, Answer = unknown> {
   readonly response: z.ZodType<Answer, Answer>;
 }
 
-/** The query travels as JSON in one parameter, so that it keeps its types. It must stay under 60 KB. */
+/** The query travels as JSON in one parameter, so that it keeps its types. It may be up to 2 MB. */
 export function lookup<Query, Answer>(
   owner: string,
   name: string,
@@ -36,6 +36,8 @@ export function lookup<Query, Answer>(
 }
 
 const TIMEOUT_MS = 3000;
+/** A longer query goes in a POST's body. With the other headers, this fits in what `listen` takes. */
+const MAX_URL_LENGTH = 60_000;
 
 /** Asks other services. Never do that inside a transaction. */
 export class Peers {
@@ -58,8 +60,11 @@ export class Peers {
       attributes: { 'http.request.method': 'GET', 'url.template': what.path, 'peer.service': what.owner },
     });
     try {
-      const target = `${what.path}?q=${encodeURIComponent(JSON.stringify(query))}`;
-      const { status, text } = await this.#get(what.owner, target, `Bearer ${this.#token}`, span?.trace ?? trace);
+      const q = JSON.stringify(query);
+      const inUrl = `${what.path}?${new URLSearchParams({ q }).toString()}`;
+      const request =
+        inUrl.length > MAX_URL_LENGTH ? { target: what.path, body: JSON.stringify({ q }) } : { target: inUrl };
+      const { status, text } = await this.#send(what.owner, request, `Bearer ${this.#token}`, span?.trace ?? trace);
       if (status !== 200) throw new Error(`${what.path} answered ${status}: ${text}`);
       return what.response.parse(JSON.parse(text));
     } catch (error) {
@@ -72,14 +77,14 @@ export class Peers {
 
   /** Reads an owner's public API for the caller of a request, with that caller's token. A 404 gives null. */
   async readAs(authorization: string, owner: string, path: string, trace: Trace): Promise<unknown> {
-    const { status, text } = await this.#get(owner, path, authorization, trace);
+    const { status, text } = await this.#send(owner, { target: path }, authorization, trace);
     if (status !== 200 && status !== 404) throw new Error(`${path} answered ${status}`);
     return status === 200 ? JSON.parse(text) : null;
   }
 
-  async #get(
+  async #send(
     owner: string,
-    target: string,
+    { target, body }: { target: string; body?: string },
     authorization: string,
     trace?: Trace,
   ): Promise<{ status: number; text: string }> {
@@ -87,11 +92,13 @@ export class Peers {
       authorization,
       ...(trace && { traceparent: trace.traceparent, 'x-correlation-id': trace.correlationId }),
     };
+    const init = body === undefined ? { headers } : { headers, method: 'POST', body };
     for (const base of this.#urls.get(owner) ?? []) {
-      const answer = await fetch(new URL(target, base), { headers, signal: AbortSignal.timeout(TIMEOUT_MS) })
+      const answer = await fetch(new URL(target, base), { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) })
         .then(async (response) => ({ status: response.status, text: await response.text() }))
         .catch(() => undefined);
-      if (answer && answer.status < 500) return answer;
+      // An older replica has no route for the POST, and the next may.
+      if (answer && answer.status < 500 && !(body && answer.status === 404)) return answer;
     }
     throw unavailable(`The ${owner} service`);
   }

@@ -13,6 +13,8 @@ export const problemSchema = z.object({
 interface Extras {
   readonly errors?: { field: string; message: string }[];
   readonly retryAfterSeconds?: number;
+  /** Further members of the problem, for a program to act on. */
+  readonly data?: Readonly<Record<string, unknown>>;
 }
 
 /** Thrown by a route to refuse a request. The caller gets it as an RFC 9457 problem. */
@@ -35,8 +37,10 @@ export class Problem extends Error {
     response.setHeader('content-type', 'application/problem+json');
     if (status === 401) response.setHeader('www-authenticate', 'Bearer');
     if (extras.retryAfterSeconds) response.setHeader('retry-after', extras.retryAfterSeconds);
-    const { errors } = extras;
-    response.end(JSON.stringify({ type: 'about:blank', title: STATUS_CODES[status], status, code, detail, errors }));
+    const { errors, data } = extras;
+    response.end(
+      JSON.stringify({ ...data, type: 'about:blank', title: STATUS_CODES[status], status, code, detail, errors }),
+    );
   }
 }
 

@@ -26,9 +26,9 @@ export const rateLimit = setting({ TIFFIN_RATE_LIMIT: z.coerce.number().min(0).d
   values.TIFFIN_RATE_LIMIT > 0 ? tokenBuckets(values.TIFFIN_RATE_LIMIT) : undefined,
 );
 
-/** Each process counts for itself. Other services and webhooks are not limited. */
+/** Each process counts for itself. Callers with no token count as one. Other services and webhooks are not limited. */
 export function limitRate(route: Route, { role, id }: Caller, env: Env): void {
-  if (!('roles' in route)) return;
+  if ('services' in route || 'signed' in route) return;
   const wait = rateLimit({ env })?.(`${route.ownRateLimit ? route.path : ''} ${role} ${id}`, performance.now());
   if (!wait) return;
   throw new Problem(429, 'rate_limited', 'This caller has sent too many requests. Try again shortly.', {

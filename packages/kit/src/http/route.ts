@@ -26,12 +26,16 @@ export interface RouteRequest<Params = unknown, Query = unknown, Body = unknown>
   transact<Result>(this: void, key: string | readonly string[], change: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** Whether the Idempotency-Key already has a stored result. Cheap enough to ask before shedding a request. */
   isRepeat(this: void): Promise<boolean>;
+  /** A digest of the caller and their Idempotency-Key, if they sent one. It is the same on every repeat, for good. */
+  readonly idempotencyId: string | undefined;
 }
 
 /** Who may call. There is no default. */
 type Access =
   /** Holders of a token with one of these roles. An operator always may. */
   | { readonly roles: readonly string[] }
+  /** Anyone, on a GET. Those with no token share one rate limit. */
+  | { readonly public: true }
   /** These services, on a GET under /internal. */
   | { readonly services: readonly string[] | 'any' }
   /** Anyone: the handler checks a signature over the body, which it gets as bytes. */
@@ -49,6 +53,8 @@ export type Route<Params = unknown, Query = unknown, Body = unknown, Answer = un
   /** Default: 256 KB. */
   readonly maxBodyBytes?: number;
   readonly requiresIdempotencyKey?: boolean;
+  /** For the API document: the handler answers with an ETag and, on a write, refuses an old If-Match. */
+  readonly hasETag?: boolean;
   /** Its calls are counted apart, so a caller who has spent the rate limit elsewhere can still make them. */
   readonly ownRateLimit?: boolean;
   /** Default: 200. */
@@ -67,6 +73,7 @@ export function route<Params, Query, Body, Answer>(declaration: Route<Params, Qu
   if (!path.startsWith(internal ? '/internal/' : '/api/') || (internal && method !== 'GET')) {
     throw new Error(`${method} ${path}: users call /api, and services only read /internal`);
   }
+  if ('public' in declaration && method !== 'GET') throw new Error(`${method} ${path}: only a GET can be public`);
   return declaration;
 }
 

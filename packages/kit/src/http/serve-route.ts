@@ -9,6 +9,7 @@ import { tracer } from '../tracing/span.ts';
 import { admitCaller } from './access.ts';
 import { OPERATOR } from './caller.ts';
 import { idempotencyKeyOf, once } from './idempotency.ts';
+import { inputsOf } from './inputs.ts';
 import { Problem, notFound, unavailable } from './problem.ts';
 import { limitRate } from './rate-limit.ts';
 import type { Route, RouteRequest } from './route.ts';
@@ -16,13 +17,14 @@ import { usedKeys } from './used-keys.ts';
 import { validate } from './validate.ts';
 
 const DEFAULT_MAX_BODY_BYTES = 256 * 1024;
+const MAX_LOOKUP_BYTES = 4 * 1024 * 1024;
 
 const observe = timing('tiffin_http_request_duration_seconds', 'Requests answered.', ['method', 'route', 'status']);
 
 type BodyReader = (request: Request, response: Response) => Promise<unknown>;
 
 function bodyReader(route: Route): BodyReader {
-  const limit = route.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES;
+  const limit = route.maxBodyBytes ?? ('services' in route ? MAX_LOOKUP_BYTES : DEFAULT_MAX_BODY_BYTES);
   // The API takes nothing but JSON and no cookies, so a missing or wrong Content-Type does no harm.
   const parse = ('signed' in route ? express.raw : express.json)({ limit, type: () => true });
   return (request, response) =>
@@ -45,9 +47,10 @@ export function problemFor(error: unknown, log: Logger): Problem {
 }
 
 /** Everything that is the same for every route: access, validation, idempotency, problems, logs, metrics, spans. */
-export function serveRoute(service: Service, route: Route): RequestHandler {
+export function serveRoute(service: Service, route: Route, routes: readonly Route[] = []): RequestHandler {
   const { db, env, log } = service;
   const readBody = bodyReader(route);
+  const inputs = inputsOf(route, routes);
   const isUsed = usedKeys(db);
 
   async function answer(request: Request, response: Response, trace: Trace): Promise<void> {
@@ -56,9 +59,11 @@ export function serveRoute(service: Service, route: Route): RequestHandler {
     // Only a PUT names something new. For the rest, an ID that nothing could have is one that nothing has.
     if (route.method !== 'PUT' && route.params?.safeParse(request.params).success === false) throw notFound('such ID');
     const params = validate(route.params, request.params, 'path');
-    const query = route.query && validate(route.query, request.query, 'query');
-    const sent = route.body || 'signed' in route ? await readBody(request, response) : undefined;
-    const body = 'signed' in route ? sent : validate(route.body, sent, 'body');
+    const isLongLookup = 'services' in route && request.method === 'POST';
+    const query = validate(inputs.query, isLongLookup ? await readBody(request, response) : request.query, 'query');
+    const sent = route.method === 'GET' ? undefined : await readBody(request, response);
+    const valid = validate(inputs.body, sent, 'body');
+    const body = 'signed' in route ? sent : route.body && valid;
     const idempotency = idempotencyKeyOf(route, request, caller, body);
 
     const transact: RouteRequest['transact'] = <Result>(
@@ -92,6 +97,7 @@ export function serveRoute(service: Service, route: Route): RequestHandler {
       http,
       transact,
       isRepeat,
+      idempotencyId: idempotency?.id,
     });
     if (route.produces) return;
     response.statusCode = route.status ?? (route.response ? 200 : 204);

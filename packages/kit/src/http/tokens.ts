@@ -24,6 +24,8 @@ function rolesIn(payload: JWTPayload, claim: string): string[] {
   return [value].flat().filter((role) => typeof role === 'string');
 }
 
+type Holder = Omit<Caller, 'roles'>;
+
 const refused = (why: string): Problem => new Problem(401, 'invalid_token', `The token was refused: ${why}.`);
 
 /** Checks a bearer token, and gives its holder once for each role that it carries. */
@@ -35,7 +37,7 @@ export const tokenVerifier = setting(
     TIFFIN_JWKS_URL: z.url({ protocol: /^https?$/ }).optional(),
     TIFFIN_JWKS: inlineKeys.optional(),
   },
-  (values): ((token: string) => Promise<Caller[]>) => {
+  (values): ((token: string) => Promise<Holder[]>) => {
     const keys = values.TIFFIN_JWKS_URL ? createRemoteJWKSet(new URL(values.TIFFIN_JWKS_URL)) : values.TIFFIN_JWKS;
     if (!keys) throw new StartRefused('TIFFIN_JWKS_URL or TIFFIN_JWKS is required');
     const checks = {
@@ -44,7 +46,7 @@ export const tokenVerifier = setting(
       algorithms: ALGORITHMS,
       requiredClaims: ['exp', 'sub'],
     };
-    const verified = new LRUCache<string, { callers: Caller[]; until: number }>({ max: 10_000 });
+    const verified = new LRUCache<string, { callers: Holder[]; until: number }>({ max: 10_000 });
 
     return async (token) => {
       const known = verified.get(token);

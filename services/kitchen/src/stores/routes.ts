@@ -1,22 +1,14 @@
 import { id, kitchenEvents, menuItem, price, storeKey, storeOffer } from '@tiffin/contracts';
-import {
-  answers,
-  notFound,
-  page,
-  pageOf,
-  pageQuery,
-  requireOwner,
-  route,
-  type Caller,
-  type Queries,
-} from '@tiffin/kit';
+import { answers, notFound, page, pageOf, pageQuery, requireOwner, route } from '@tiffin/kit';
 import { z } from 'zod';
-import { findOffer, findStore, readMenu, replaceMenu, saveStore, storesAfter } from './store-table.ts';
-import { menuParts, type Store } from './store.ts';
+import { requireMatch, withETag } from './etag.ts';
+import { findMenu, findOffer, findStore, replaceMenu, saveStore, storesAfter } from './store-table.ts';
+import { menuParts } from './store.ts';
 
 const params = z.object({ id });
 const name = z.string().trim().min(1).max(200);
 const profile = z.object({ name, address: z.string().trim().min(1).max(500), deliveryFee: price, open: z.boolean() });
+/** Anyone may read it. */
 const storeView = profile.extend({ id: z.string() });
 
 const menu = z.object({
@@ -35,79 +27,77 @@ const menu = z.object({
 });
 const menuView = z.object({ items: z.array(menuItem) });
 
-async function storeFor(db: Queries, caller: Caller, storeId: string): Promise<Store> {
-  if (caller.role === 'store') requireOwner(caller, 'store', storeId);
-  const store = await findStore(db, storeId);
-  if (!store) throw notFound(`store ${storeId}`);
-  return store;
+function found<Value>(storeId: string, value: Value | undefined): Value {
+  if (!value) throw notFound(`store ${storeId}`);
+  return value;
 }
+
+const profilePath = { path: '/api/stores/:id', params, response: storeView, hasETag: true };
+const menuPath = { path: '/api/stores/:id/menu', params, response: menuView, hasETag: true };
 
 export const storeRoutes = [
   route({
+    ...profilePath,
     method: 'PUT',
-    path: '/api/stores/:id',
     summary: 'Create or change a store, and open or close it',
     roles: ['store'],
-    params,
     body: profile,
-    response: storeView,
-    handle({ caller, params: { id: storeId }, body, transact }) {
+    async handle({ caller, params: { id: storeId }, body, transact, http }) {
       requireOwner(caller, 'store', storeId);
-      return transact(storeKey(storeId), async (tx) => {
+      const saved = await transact(storeKey(storeId), async (tx) => {
+        await requireMatch(http.request, storeView, () => findStore(tx, storeId));
         const store = { id: storeId, ...body };
         const { version } = await saveStore(tx, store);
         tx.publish(kitchenEvents.StoreChanged, { ...store, storeId, version });
-        return store;
+        return { ...store, version };
       });
+      return withETag(http.response, storeView, saved);
     },
   }),
   route({
     method: 'GET',
     path: '/api/stores',
     summary: 'List stores',
-    roles: ['customer'],
+    public: true,
     query: pageQuery(id),
     response: pageOf(storeView),
     handle: async ({ db, query: { cursor = '', limit } }) =>
       page(await storesAfter(db, cursor, limit + 1), limit, (store) => store.id),
   }),
   route({
+    ...profilePath,
     method: 'GET',
-    path: '/api/stores/:id',
     summary: 'Read a store',
-    roles: ['customer', 'store'],
-    params,
-    response: storeView,
-    handle: ({ db, caller, params: { id: storeId } }) => storeFor(db, caller, storeId),
+    public: true,
+    handle: async ({ db, params: { id: storeId }, http }) =>
+      withETag(http.response, storeView, found(storeId, await findStore(db, storeId))),
   }),
   route({
+    ...menuPath,
     method: 'PUT',
-    path: '/api/stores/:id/menu',
     summary: "Replace a store's menu",
     roles: ['store'],
-    params,
     body: menu,
     maxBodyBytes: 2 * 1024 * 1024,
-    response: menuView,
-    handle: ({ caller, params: { id: storeId }, body: { items }, transact }) =>
-      transact(storeKey(storeId), async (tx) => {
-        await storeFor(tx, caller, storeId);
+    async handle({ caller, params: { id: storeId }, body: { items }, transact, http }) {
+      requireOwner(caller, 'store', storeId);
+      const saved = await transact(storeKey(storeId), async (tx) => {
+        found(storeId, await findStore(tx, storeId));
+        await requireMatch(http.request, menuView, () => findMenu(tx, storeId));
         const { version } = await replaceMenu(tx, storeId, items);
         for (const part of menuParts(storeId, version, items)) tx.publish(kitchenEvents.MenuChanged, part);
-        return { items };
-      }),
+        return { items, version };
+      });
+      return withETag(http.response, menuView, saved);
+    },
   }),
   route({
+    ...menuPath,
     method: 'GET',
-    path: '/api/stores/:id/menu',
     summary: "Read a store's menu",
-    roles: ['customer', 'store'],
-    params,
-    response: menuView,
-    async handle({ db, caller, params: { id: storeId } }) {
-      await storeFor(db, caller, storeId);
-      return { items: await readMenu(db, storeId) };
-    },
+    public: true,
+    handle: async ({ db, params: { id: storeId }, http }) =>
+      withETag(http.response, menuView, found(storeId, await findMenu(db, storeId))),
   }),
   answers(storeOffer, ['order'], async (db, { storeId, itemIds }) => (await findOffer(db, storeId, itemIds)) ?? null),
 ];

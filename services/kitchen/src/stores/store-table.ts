@@ -2,7 +2,7 @@ import type { MenuItem } from '@tiffin/contracts';
 import { json, type Queries, type Tx } from '@tiffin/kit';
 import type { Offer, Store } from './store.ts';
 
-export const findStore = (db: Queries, id: string): Promise<Store | undefined> =>
+export const findStore = (db: Queries, id: string): Promise<(Store & { version: number }) | undefined> =>
   db.first`select * from stores where id = ${id}`;
 
 export const storesAfter = (db: Queries, id: string, limit: number): Promise<Store[]> =>
@@ -16,8 +16,15 @@ export const saveStore = (tx: Tx, store: Store): Promise<{ version: number }> =>
       delivery_fee = excluded.delivery_fee, open = excluded.open
   returning version`;
 
-export const readMenu = (db: Queries, storeId: string): Promise<MenuItem[]> =>
-  db.all`select id, name, price from menu_items where store_id = ${storeId} order by position`;
+/** In one statement, so that the version is that of the items. */
+export const findMenu = (
+  db: Queries,
+  storeId: string,
+): Promise<{ version: number; items: MenuItem[] } | undefined> => db.first`
+  select menu_version as version,
+         (select coalesce(json_agg(json_build_object('id', id, 'name', name, 'price', price) order by position), '[]')
+          from menu_items where store_id = stores.id) as items
+  from stores where id = ${storeId}`;
 
 export async function replaceMenu(tx: Tx, storeId: string, items: readonly MenuItem[]): Promise<{ version: number }> {
   // One statement, so that a ticket made in the same batch never sees half a menu.

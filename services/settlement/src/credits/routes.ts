@@ -36,6 +36,7 @@ export const creditRoutes = [
     path,
     summary: "Move money from a store's balance to a consumer's points",
     roles: [],
+    requiresIdempotencyKey: true,
     body: creditRequest,
     status: 202,
     response: creditView,
