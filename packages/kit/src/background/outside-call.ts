@@ -1,6 +1,6 @@
 import { v7 as uuid } from 'uuid';
 import type { Batch, BatchPart } from '../database/batch.ts';
-import { json, sql } from '../database/queries.ts';
+import { json, sql, type Queries } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
 import type { Service } from '../service.ts';
 import type { Trace } from '../trace.ts';
@@ -12,6 +12,7 @@ export interface CallAttempt {
   readonly idempotencyKey: string;
   /** 1 the first time. After that, an earlier attempt may have been carried out. */
   readonly attempt: number;
+  /** Never ahead. If a clock that was ahead stored it, this is the time of the first attempt since. */
   readonly requestedAt: Date;
   /** 1, plus one for each release by an operator. */
   readonly round: number;
@@ -38,6 +39,8 @@ export interface OutsideCall<Input = unknown, Result = unknown> extends OutsideC
   readonly name: string;
   /** Stores the intent. The calls of one key are made one at a time, in order. `input` must survive JSON. */
   request(tx: Tx, key: string, input: Input, idempotencyKey?: string): void;
+  /** Whether a committed call of this name and key has yet to be recorded. */
+  isPending(db: Queries, key: string): Promise<boolean>;
 }
 
 interface Intent {
@@ -69,6 +72,8 @@ export function outsideCall<Input extends object, Result>(
   return {
     ...steps,
     name,
+    isPending: async (db, key) =>
+      Boolean(await db.first`select from kit.outside_calls where key = ${key} and name = ${name} limit 1`),
     request(tx, key, input, idempotencyKey = uuid()) {
       if (!tx.holds(key)) throw new Error(`Lock the key ${key} before requesting ${name}`);
       tx.batch.part(intents).rows.push({ name, key, idempotencyKey, input, trace: traceToPassOn(tx) });

@@ -1,11 +1,11 @@
-import { Router } from 'express';
+import type { Router } from 'express';
 import { outsideCallRoutes } from '../background/call-routes.ts';
 import { outboxSampleRoute } from '../copies/freshness.ts';
 import { rebuildRoutes } from '../copies/rebuild.ts';
 import type { Copy } from '../copies/snapshot.ts';
 import { openApiPaths, type OpenApiPaths } from '../http/openapi.ts';
 import type { Route } from '../http/route.ts';
-import { serveRoute } from '../http/serve-route.ts';
+import { routerOf } from '../http/router.ts';
 import { deadLetterRoutes } from '../messages/dead-letter-routes.ts';
 import { operationsRoutes } from '../operations/routes.ts';
 import type { Service } from '../service.ts';
@@ -22,12 +22,8 @@ export function routerFor(service: Service, own: readonly Route[], copies: reado
     ...rebuilds,
     outboxSampleRoute(name),
   ];
-  const router = Router({ caseSensitive: true });
-  for (const route of routes) {
-    router[route.method.toLowerCase() as Lowercase<Route['method']>](route.path, serveRoute(service, route));
-  }
   let paths: OpenApiPaths | undefined;
-  return router.get(`/openapi/${name}`, (_, response) => {
+  return routerOf(service, routes).get(`/openapi/${name}`, (_, response) => {
     response.json((paths ??= openApiPaths(name, routes)));
   });
 }

@@ -40,8 +40,8 @@ export type Certain<Data> = Fed<Data, never>;
 export type Undo<Data> = Certain<Data & { failure: Failure }>;
 
 interface Beginning<Data> {
-  /** Names what the starting transaction does, and how to take it back. */
-  begin(name: string, options: { undo: Undo<Data> }): BeforePivot<Data>;
+  /** Names what the starting transaction does, and how to take it back if a later step can fail. */
+  begin(name: string, options?: { undo: Undo<Data> }): BeforePivot<Data>;
 }
 
 interface BeforePivot<Data> {
@@ -79,5 +79,5 @@ export function saga<Data>(name: string, { version, renamed }: SagaOptions): Beg
     step: (step, run, options) => beforePivot(add(steps, step, 'compensatable', { run, ...options })),
     pivot: (step, run, options) => afterPivot(add(steps, step, 'pivot', { run, ...options })),
   });
-  return { begin: (step, options) => beforePivot(add([], step, 'compensatable', options)) };
+  return { begin: (step, options) => beforePivot(add([], step, 'compensatable', { ...options })) };
 }

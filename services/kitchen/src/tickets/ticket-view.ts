@@ -14,7 +14,10 @@ export const ticketView = z.object({
 
 export const storeQuery = { storeId: id.optional().describe("Default: the calling store's own") };
 
-export function storeAskedFor(caller: Caller, storeId = caller.role === 'store' ? caller.id : undefined): string {
+export function storeAskedFor(
+  caller: Caller,
+  storeId = caller.roles.includes('store') ? caller.id : undefined,
+): string {
   if (storeId === undefined) throw invalidField('storeId', 'is required in the query');
   requireOwner(caller, 'store', storeId);
   return storeId;
