@@ -148,6 +148,103 @@ describe('payment intents', () => {
   });
 });
 
+describe('customers', () => {
+  test('once deleted, are a stub that nothing can use, and their intents go on', async () => {
+    const { id: customer } = await stripe.customers.create({ metadata: { consumerId: 'ann' } });
+    const held = await hold('pm_card_visa', { customer, setup_future_usage: 'on_session' });
+    const unconfirmed = await hold('pm_card_visa', { customer, confirm: false });
+    const stub = { id: customer, object: 'customer', deleted: true };
+    expect(await stripe.customers.del(customer)).toEqual(stub);
+    await restart();
+
+    expect(await stripe.customers.retrieve(customer)).toEqual(stub);
+    expect((await stripe.customers.list()).data).toEqual([]);
+    expect((await stripe.customers.search({ query: "metadata['consumerId']:'ann'" })).data).toEqual([]);
+    await expect(stripe.customers.del(customer)).rejects.toMatchObject({ statusCode: 404, code: 'resource_missing' });
+    const missing = { statusCode: 400, code: 'resource_missing', param: 'customer' };
+    await expect(hold('pm_card_visa', { customer })).rejects.toMatchObject(missing);
+    await expect(stripe.paymentIntents.confirm(unconfirmed.id)).rejects.toMatchObject(missing);
+    await expect(hold(held.payment_method as string)).rejects.toThrow('detached');
+    expect(await stripe.paymentIntents.capture(held.id)).toMatchObject({ status: 'succeeded', customer });
+  });
+});
+
+describe('search', () => {
+  test('matches metadata whatever its case, with escapes, and by page', async () => {
+    for (const [name, id] of Object.entries({ a: "o'b\\", b: 'other', c: "O'B\\", d: "o'b\\", e: "o'b\\ " })) {
+      await stripe.customers.create({ name, metadata: { id, name } });
+    }
+    const names = async (query: string): Promise<string> =>
+      (await stripe.customers.search({ query, limit: 2 }).autoPagingToArray({ limit: 9 }))
+        .map((it) => it.name)
+        .join('');
+
+    expect(await names(String.raw`metadata['id']:'o\'b\\'`)).toBe('dca');
+    expect(await names(String.raw`metadata["id"]:"o'b\\" AND metadata['name']:'c'`)).toBe('c');
+    expect(await names("metadata['name']:'a' OR metadata['name']:'b'")).toBe('ba');
+    await expect(names("metadata['id']:'o'b'")).rejects.toMatchObject({ statusCode: 400, param: 'query' });
+  });
+
+  test('can lag behind a write', async () => {
+    const { id } = await hold('pm_card_visa', { metadata: { orderId: '1' } });
+    const query = "metadata['orderId']:'1'";
+    await control('faults', { searchLagMs: 60_000 });
+    expect((await stripe.paymentIntents.search({ query })).data).toEqual([]);
+    await control('faults');
+    expect((await stripe.paymentIntents.search({ query })).data).toMatchObject([{ id }]);
+  });
+});
+
+describe('amounts', () => {
+  test.each([
+    ['isk', 250_000, 250_050],
+    ['ugx', 500, 5],
+    ['kwd', 5120, 5124],
+    ['krw', 99_999_999, 100_000_000],
+  ])('in %s, %d is taken and %d is not', async (currency, good, bad) => {
+    const refusal = { statusCode: 400 };
+    await expect(hold('pm_card_visa', { currency, amount: bad })).rejects.toMatchObject(refusal);
+    await expect(transfer({ currency, amount: bad })).rejects.toMatchObject(refusal);
+    expect((await transfer({ currency, amount: good })).amount).toBe(good);
+    expect((await hold('pm_card_visa', { currency, amount: good })).amount).toBe(good);
+  });
+
+  test('of a capture and a refund follow the same rule', async () => {
+    const { id } = await hold('pm_card_visa', { currency: 'kwd' });
+    await expect(stripe.paymentIntents.capture(id, { amount_to_capture: 995 })).rejects.toThrow('divisible by 10');
+    await stripe.paymentIntents.capture(id);
+    await expect(stripe.refunds.create({ payment_intent: id, amount: 5 })).rejects.toThrow('divisible by 10');
+  });
+});
+
+describe('the account', () => {
+  async function describeAccount(form: string): Promise<number> {
+    const response = await fetch(`${sandbox.url}/sandbox/account`, { method: 'POST', body: form });
+    await response.text();
+    return response.status;
+  }
+
+  test('can transfer in the currency that the sandbox was started with', async () => {
+    options.currency = 'EUR';
+    await restart();
+    const account = await stripe.accounts.retrieveCurrent();
+    expect(account).toMatchObject({ country: 'US', default_currency: 'eur', capabilities: { transfers: 'active' } });
+    expect(await describeAccount('{"country":"KR"}')).toBe(400);
+  });
+
+  test.each([
+    ['country=KR', 'transfers_not_allowed'],
+    ['capabilities[transfers]=inactive', 'transfers_not_allowed'],
+    ['default_currency=usd', 'balance_insufficient'],
+  ])('with %s, refuses a transfer until it is reset', async (form, code) => {
+    await describeAccount(form);
+    await restart();
+    await expect(transfer()).rejects.toMatchObject({ statusCode: 400, code });
+    await describeAccount('');
+    expect((await transfer({}, 'again')).amount).toBe(500);
+  });
+});
+
 describe('payment methods', () => {
   test('work once unless attached', async () => {
     const { id } = await stripe.paymentMethods.create({ type: 'card', card: { token: 'tok_visa' } });
@@ -183,6 +280,35 @@ describe('refunds', () => {
       '700 succeeded',
       '300 failed',
     ]);
+  });
+
+  test('above what is left get the errors that Stripe gives, with no code', async () => {
+    const payment_intent = await charge('pm_card_visa');
+    await stripe.refunds.create({ payment_intent, amount: 300 });
+    await expect(stripe.refunds.create({ payment_intent, amount: 701 })).rejects.toMatchObject({
+      raw: { message: 'Refund amount (₩701) is greater than unrefunded amount on charge (₩700)' },
+      code: undefined,
+      requestId: expect.stringMatching(/^req_/),
+    });
+    await expect(stripe.refunds.create({ payment_intent, amount: 1001 })).rejects.toThrow(
+      'than charge amount (₩1,000)',
+    );
+  });
+
+  test('are announced, and listed with their intents, whose metadata they do not inherit', async () => {
+    const metadata = { orderId: '1' };
+    const { id } = await hold('pm_card_visa', { metadata, capture_method: 'automatic' });
+    const refund = await stripe.refunds.create({ payment_intent: id, amount: 300 });
+    expect(refund.metadata).toEqual({});
+    expect((await stripe.events.list()).data).toMatchObject([
+      {
+        type: 'charge.refunded',
+        data: { object: { payment_intent: id, amount_refunded: 300, refunded: false, metadata } },
+      },
+      { type: 'refund.created', data: { object: refund } },
+    ]);
+    const { data } = await stripe.refunds.list({ expand: ['data.payment_intent'] });
+    expect(data).toMatchObject([{ id: refund.id, payment_intent: { id, metadata } }]);
   });
 
   test('change later by themselves, also after a restart', async () => {
@@ -270,6 +396,23 @@ describe('idempotency', () => {
     expect(await transferCount()).toBe(made);
   });
 
+  test('a write from errorsWrittenLater appears later, while its key goes on replaying the 500', async () => {
+    await control('faults', { errorsWrittenLater: 1 });
+    await expect(transfer()).rejects.toMatchObject({ statusCode: 500 });
+    expect(await transferCount()).toBe(0);
+    await until(async () => (await transferCount()) === 1);
+    await restart();
+    await expect(transfer()).rejects.toMatchObject({ statusCode: 500, headers: { 'idempotent-replayed': 'true' } });
+    expect(await transferCount()).toBe(1);
+  });
+
+  test('a 403 does not use up the key', async () => {
+    await control('faults', { forbidWrites: 1 });
+    expect(await transferCount()).toBe(0);
+    await expect(transfer()).rejects.toMatchObject({ type: 'StripePermissionError' });
+    expect((await transfer()).amount).toBe(500);
+  });
+
   test('a key whose answer has not left gets 409', async () => {
     await control('faults', { delayMs: 600_000 });
     const both = [transfer(), transfer()];
@@ -317,7 +460,7 @@ describe('the journal', () => {
   });
 });
 
-test('webhooks are signed, and retried across a restart until they are accepted', async () => {
+test('webhooks are signed, and retried across a restart until they are accepted, unless they are dropped', async () => {
   let accepting = false;
   const received: Stripe.Event[] = [];
   const endpoint = createServer((request, response) => {
@@ -330,6 +473,9 @@ test('webhooks are signed, and retried across a restart until they are accepted'
   options.webhook = { url: `http://127.0.0.1:${(endpoint.address() as AddressInfo).port}`, secret: WEBHOOK_SECRET };
   try {
     await restart();
+    await control('faults', { dropWebhooks: true });
+    await stripe.paymentIntents.cancel((await hold('pm_card_visa')).id);
+    await control('faults');
     const { id } = await hold('pm_card_visa');
     await control(`payment_intents/${id}/expire`);
     await until(() => received.length >= 2);
@@ -337,6 +483,7 @@ test('webhooks are signed, and retried across a restart until they are accepted'
     accepting = true;
     await start();
     await until(async () => (await stripe.events.list()).data[0]?.pending_webhooks === 0);
+    expect((await stripe.events.list({ type: 'payment_intent.canceled' })).data).toHaveLength(2);
     expect(new Set(received.map((event) => event.id)).size).toBe(1);
     expect(received[0]).toMatchObject({ type: 'payment_intent.canceled', data: { object: { id } } });
   } finally {

@@ -7,7 +7,9 @@ const CLIENT_SECRET = /_secret_\w+/g;
 /** Stripe's own words. A 401 or a 403 quotes part of the key, and other errors may quote a client secret. */
 export function safeMessage(error: Stripe.errors.StripeError): string {
   if (error.statusCode === 401) return 'Stripe does not accept TIFFIN_STRIPE_KEY';
-  return error.message.replace(KEY, '[key]').replace(PARTLY_MASKED, '[key]').replace(CLIENT_SECRET, '_[secret]');
+  // The SDK puts the request's ID in front, and callers give that separately.
+  const message = error.message.replace(`[${error.requestId}] `, '');
+  return message.replace(KEY, '[key]').replace(PARTLY_MASKED, '[key]').replace(CLIENT_SECRET, '_[secret]');
 }
 
 /** The SDK's errors carry whole objects, client secrets included. This is fit to log, and is no longer a refusal. */
