@@ -91,7 +91,7 @@ test('it names a missing message, a double charge, a wrong ledger line and sums 
       `${missed.id} settlement_differs: The order is at version 4, but settlement has 2.`,
       `${twice.id} charged_twice: Stripe has 2 charges, of 46000 in all.`,
       `${twice.id} card_differs: Stripe has 46000 captured, but payment has 23000.`,
-      `${misbooked.id} ledger_differs: The account stores has -18384 for the order, not -18284.`,
+      `${misbooked.id} ledger_differs: The account stores of ${shop.store.id} has -18384 for the order, not -18284.`,
       `${misbooked.id} ledger_differs: The account commission has -1460 for the order, not -1560.`,
       `store ${shop.store.id} ledger_differs: The ledger owes 18384, but its unpaid lines are 18284.`,
       `store ${shop.store.id} stock_differs: 1000 of rice were supplied, but 1096 are left and 4 taken.`,

@@ -1,5 +1,6 @@
 import { currency, timeZone } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { auditRoutes } from './audit.ts';
 import { auditGauges, recordAudit } from './last-audit.ts';
 import { listOrders } from './orders/list-orders.ts';
 import { orderDetail } from './orders/order-detail.ts';
@@ -12,7 +13,7 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   settings: [timeZone],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [listOrders, orderDetail, topStores, recordAudit],
+  routes: [listOrders, orderDetail, topStores, recordAudit, ...auditRoutes],
   metrics: auditGauges,
   subscriptions,
   copies,

@@ -6,7 +6,7 @@ export const auditRoutes = [
     idsAfter: (db, id = LAST_ORDER_ID, limit) =>
       db.all`select order_id as id from order_points where order_id < ${id} order by order_id desc limit ${limit}`,
     read: (db, ids) =>
-      db.all`select order_id as id, spent, earned from order_points where order_id = any(${ids}::uuid[])`,
+      db.all`select order_id as id, consumer_id, spent, earned from order_points where order_id = any(${ids}::uuid[])`,
   }),
   listForAudit(auditPoints, {
     idsAfter: (db, id = '', limit) => db.all`select id from consumers where id > ${id} order by id limit ${limit}`,

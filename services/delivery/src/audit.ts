@@ -4,6 +4,5 @@ import { listForAudit } from '@tiffin/kit';
 export const auditRoute = listForAudit(auditDeliveries, {
   idsAfter: (db, id = LAST_ORDER_ID, limit) =>
     db.all`select order_id as id from deliveries where order_id < ${id} order by order_id desc limit ${limit}`,
-  read: (db, ids) =>
-    db.all`select order_id as id, state, rider_id from deliveries where order_id = any(${ids}::uuid[])`,
+  read: (db, ids) => db.all`select order_id as id, * from deliveries where order_id = any(${ids}::uuid[])`,
 });

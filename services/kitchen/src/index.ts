@@ -1,6 +1,6 @@
 import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
-import { auditRoute } from './audit.ts';
+import { auditRoutes } from './audit.ts';
 import { snapshots } from './snapshots.ts';
 import { storeRoutes } from './stores/routes.ts';
 import { subscriptions } from './subscriptions.ts';
@@ -14,7 +14,7 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   settings: [acceptTimeout],
   pinned: { TIFFIN_CURRENCY: currency },
-  routes: [...storeRoutes, ticketStream, ...ticketRoutes, ...snapshots, auditRoute],
+  routes: [...storeRoutes, ticketStream, ...ticketRoutes, ...snapshots, ...auditRoutes],
   commands,
   subscriptions,
   timers: [acceptTimer],

@@ -1,9 +1,12 @@
-import { LAST_ORDER_ID, auditCoupons, auditOrders, auditStock } from '@tiffin/contracts';
+import { LAST_ORDER_ID, auditCoupons, auditOfferCopies, auditOrders, auditStock } from '@tiffin/contracts';
 import { listForAudit } from '@tiffin/kit';
-import { factsOf } from './orders/order-facts.ts';
-import type { Order } from './orders/order.ts';
+import type { z } from 'zod';
 
-type Row = Order & { claims: { itemId: string; quantity: number; reserved: number }[]; sagaRunning: boolean };
+type Row = Omit<z.infer<typeof auditOrders.item>, 'placedAt' | 'deliveredAt'> & {
+  placedAt: Date;
+  handedOverAt: Date | null;
+  canceling: boolean;
+};
 
 export const auditRoutes = [
   listForAudit(auditOrders, {
@@ -11,11 +14,23 @@ export const auditRoutes = [
       db.all`select id from orders where id < ${id} order by id desc limit ${limit}`,
     async read(db, ids) {
       const rows = await db.all<Row>`
-        select *, exists (select from kit.sagas where key = orders.id::text and ended_at is null) as saga_running,
-               array(select json_build_object('itemId', item_id, 'quantity', quantity, 'reserved', reserved)
+        select orders.*, saga_id is not null as locked, cancel_request is not null as canceling,
+               coalesce((coupon ->> 'amount')::bigint, 0) as coupon_amount,
+               coalesce((coupon ->> 'storeShareBp')::int, 0) as store_share_bp,
+               saga.since is not null as saga_running, (saga.since < now() - interval '1 day') is true as overdue,
+               array(select json_build_object('storeId', store_id, 'itemId', item_id, 'quantity', quantity,
+                                              'reserved', reserved)
                      from stock_claims where order_id = orders.id order by item_id) as claims
-        from orders where id = any(${ids}::uuid[])`;
-      return rows.map((row) => ({ ...row, ...factsOf(row) }));
+        from orders, lateral (
+          select min(started_at) filter (where ended_at is null) as since from kit.sagas where key = orders.id::text
+        ) as saga
+        where id = any(${ids}::uuid[])`;
+      return rows.map(({ placedAt, handedOverAt, canceling, ...order }) => ({
+        ...order,
+        state: canceling ? 'CANCEL_PENDING' : order.state,
+        placedAt: placedAt.toISOString(),
+        deliveredAt: order.state === 'APPROVED' ? (handedOverAt?.toISOString() ?? null) : null,
+      }));
     },
   }),
   listForAudit(auditStock, {
@@ -24,9 +39,12 @@ export const auditRoutes = [
     read: (db, ids) => db.all`
       select store_id as id, json_agg(json_build_object(
         'itemId', item_id, 'supplied', supplied, 'available', available,
-        'claimed', (select coalesce(sum(quantity), 0) from stock_claims
-                    where store_id = stock.store_id and item_id = stock.item_id)) order by item_id) as items
-      from stock where store_id = any(${ids}) group by store_id`,
+        'claimed', claims.taken, 'claimedByNoOrder', claims.stray) order by item_id) as items
+      from stock, lateral (
+        select coalesce(sum(quantity), 0) as taken,
+               coalesce(sum(quantity) filter (where not exists (select from orders where id = order_id)), 0) as stray
+        from stock_claims where store_id = stock.store_id and item_id = stock.item_id) as claims
+      where store_id = any(${ids}) group by store_id`,
   }),
   listForAudit(auditCoupons, {
     idsAfter: (db, id = '', limit) =>
@@ -36,5 +54,13 @@ export const auditRoutes = [
              (select count(*) from orders where coupon is not null and coupon ->> 'code' = code
                 and state in ('APPROVAL_PENDING', 'APPROVED', 'REVISION_PENDING', 'CANCEL_PENDING')) as orders
       from coupons where code = any(${ids})`,
+  }),
+  listForAudit(auditOfferCopies, {
+    idsAfter: (db, id = '', limit) => db.all`select id from store_copies where id > ${id} order by id limit ${limit}`,
+    read: (db, ids) => db.all`
+      select id, delivery_fee,
+             (select md5(coalesce(string_agg(id || ' ' || price, ' ' order by id collate "C"), ''))
+              from menu_copies where store_id = store_copies.id) as prices
+      from store_copies where id = any(${ids})`,
   }),
 ];

@@ -1,6 +1,7 @@
 import {
   LAST_ORDER_ID,
   auditPayments,
+  auditSharedCustomers,
   stripeId,
   stripeIntent,
   stripeRefund,
@@ -8,7 +9,7 @@ import {
   type StripeRefund,
 } from '@tiffin/contracts';
 import { listForAudit, notFound, pageAfter, pageOf, pageQuery, route, unavailable } from '@tiffin/kit';
-import { Stripe } from '@tiffin/stripe';
+import { Stripe, fromStripeAmount } from '@tiffin/stripe';
 import { z } from 'zod';
 import { stripe } from './processor/settings.ts';
 import type { Payment } from './rules/payment.ts';
@@ -18,14 +19,14 @@ const intentOf = (intent: Stripe.PaymentIntent): StripeIntent => ({
   id: intent.id,
   created: intent.created,
   orderId: intent.metadata['orderId'] ?? null,
-  held: intent.status === 'requires_capture' ? intent.amount : 0,
-  captured: intent.amount_received,
+  held: intent.status === 'requires_capture' ? fromStripeAmount(intent.amount, intent.currency) : 0,
+  captured: fromStripeAmount(intent.amount_received, intent.currency),
 });
 
-const refundOf = ({ id, created, amount, status, payment_intent: intent }: Stripe.Refund): StripeRefund => ({
+const refundOf = ({ id, created, amount, currency, status, payment_intent: intent }: Stripe.Refund): StripeRefund => ({
   id,
   created,
-  amount,
+  amount: fromStripeAmount(amount, currency),
   status: status ?? 'unknown',
   intentId: typeof intent === 'string' ? intent : (intent?.id ?? ''),
 });
@@ -48,17 +49,27 @@ export const auditRoutes = [
     idsAfter: (db, id = LAST_ORDER_ID, limit) =>
       db.all`select order_id as id from payments where order_id < ${id} order by order_id desc limit ${limit}`,
     async read(db, ids) {
-      const rows = await db.all<{
-        payment: Payment;
-      }>`select payment from payments where order_id = any(${ids}::uuid[])`;
-      return rows.map(({ payment }) => ({
-        id: payment.orderId,
-        ...summaryOf(payment),
-        captureFailed: payment.capture === 'failed',
-        calling: payment.call !== undefined,
-        intentIds: payment.authorizations.flatMap(({ intent }) => intent?.id ?? []),
+      const rows = await db.all<{ id: string; payment: Payment; calling: boolean; willRecheck: boolean }>`
+        select order_id as id, payment,
+               exists (select from kit.outside_calls where key = order_id::text) as calling,
+               exists (select from kit.timers where id = order_id::text) as will_recheck
+        from payments where order_id = any(${ids}::uuid[])`;
+      return rows.map(({ payment, ...row }) => ({
+        ...payment,
+        ...row,
+        state: summaryOf(payment).state,
+        awaitsCall: payment.call !== undefined,
       }));
     },
+  }),
+  listForAudit(auditSharedCustomers, {
+    idsAfter: (db, id = '', limit) => db.all`
+      select id from (select consumer_id as id, count(*) over (partition by processor_id) as owners from customers) as it
+      where owners > 1 and id > ${id} order by id limit ${limit}`,
+    read: (db, ids) => db.all`
+      select consumer_id as id, processor_id from customers as it
+      where consumer_id = any(${ids})
+        and exists (select from customers where processor_id = it.processor_id and consumer_id <> it.consumer_id)`,
   }),
   route({
     ...fromStripe,

@@ -1,9 +1,11 @@
 export interface Difference {
   readonly kind: string;
   readonly detail: string;
+  /** A command, an API call or a documented procedure, from `repairs`. */
+  readonly repair: string;
 }
 
-/** `subject` is an order's ID, or names a store, coupon, consumer, payout, credit or service. */
+/** `subject` is an order's ID, or names a store, coupon, consumer, payout, run, credit, transfer, entry or service. */
 export type Finding = Difference & { readonly subject: string };
 
 /** What was seen of one thing. Its services are read at different moments, so a difference may yet pass. */
@@ -24,6 +26,33 @@ export interface Check {
   again(ids: string[]): Promise<Verdict[]>;
 }
 
-/** A difference, unless the two values are equal. */
-export const unlessEqual = (kind: string, actual: unknown, expected: unknown, detail: string): Difference[] =>
-  actual === expected ? [] : [{ kind, detail }];
+/** A sentence about what is wrong, or nothing if all is well. */
+export type Detail = string | false | undefined;
+
+export const found = (kind: string, repair: string, ...details: (Detail | Detail[])[]): Difference[] =>
+  details.flat().flatMap((detail) => (detail ? [{ kind, detail, repair }] : []));
+
+type Value = string | number | boolean | null | undefined;
+
+/** A sentence for each field of `expected` that `actual` has otherwise. Null and absent are the same. */
+export function mismatches<Field extends string>(
+  holder: string,
+  actual: Partial<Record<NoInfer<Field>, Value>>,
+  expected: Record<Field, Value>,
+): string[] {
+  return (Object.keys(expected) as Field[])
+    .filter((field) => (actual[field] ?? null) !== (expected[field] ?? null))
+    .map((field) => `${holder} has ${field} ${actual[field] ?? 'none'}, not ${expected[field] ?? 'none'}.`);
+}
+
+/** The first group that has a difference. Those after it would only repeat its consequences. */
+export function firstOf(...groups: (() => Difference[])[]): Difference[] {
+  for (const group of groups) {
+    const differences = group();
+    if (differences.length > 0) return differences;
+  }
+  return [];
+}
+
+export const sumOf = <Item>(items: readonly Item[], amountOf: (item: Item) => number | undefined): number =>
+  items.reduce((sum, item) => sum + (amountOf(item) ?? 0), 0);

@@ -1,97 +1,86 @@
-// The arithmetic of docs/money.md, written a second time so that the audit does not trust settlement's.
-import type { auditDeliveries, auditOrders, auditPayments, auditSettlements } from '@tiffin/contracts';
-import { unlessEqual, type Difference } from './check.ts';
-import type { ItemOf } from './lists.ts';
+// The entries and statement lines that an order calls for.
+import { afterRefunds, amountOf, baseOf, cardPartOf } from './arithmetic.ts';
+import { firstOf, found, mismatches, sumOf, type Detail, type Difference } from './check.ts';
+import { entryMismatches, legMismatches, type Posting } from './legs.ts';
+import type { Order, Refund, Settlement } from './order-view.ts';
+import { repairs } from './repairs.ts';
+import type { Standing } from './standing.ts';
 
-type Order = ItemOf<typeof auditOrders>;
-type Settlement = ItemOf<typeof auditSettlements>;
+const isOfRefund = ({ kind }: { kind: string }): boolean => kind === 'refund' || kind === 'refund_failed';
 
-interface Others {
-  readonly settlement?: Settlement;
-  readonly payment?: ItemOf<typeof auditPayments>;
-  readonly delivery?: ItemOf<typeof auditDeliveries>;
-}
+const riderFee = ({ deliveryFee }: Order, riderId: string | undefined): Posting[] =>
+  riderId
+    ? [
+        { account: 'riders', ownerId: riderId, amount: -deliveryFee },
+        { account: 'delivery_fees', amount: deliveryFee },
+      ]
+    : [];
 
-const rounded = (amount: number, times: number, over: number): number =>
-  times === 0 ? 0 : Number((BigInt(amount) * BigInt(times) * 2n + BigInt(over)) / (BigInt(over) * 2n));
-
-/** The balance that the order should have left in each account, debits positive. */
-function expectedAccounts(order: Order, { rates, fault, captured, riderId }: Settlement): Record<string, number> {
-  const ridersFee = riderId ? order.deliveryFee : 0;
-  const accounts = { riders: -ridersFee, delivery_fees: ridersFee };
-  const paidByCard = order.deliveredAt !== null && captured;
-  if (!rates || !(paidByCard || fault === 'platform')) return accounts;
-
-  const refunded = (wanted?: string): number =>
-    order.refunds
-      .filter((it) => it.state === 'SUCCEEDED' && (!wanted || it.fault === wanted))
-      .reduce((sum, it) => sum + it.amount, 0);
-  const base = order.subtotal - rounded(order.discount, order.storeShareBp, 10_000);
-  const commission = rounded(base, rates.commissionBp, 10_000);
-  const vat = rounded(commission, rates.vatBp, 10_000);
-  const left = (component: number): number => component - rounded(component, refunded('store'), order.total);
-  const shares = { stores: left(commission) + left(vat) - left(base), commission: -left(commission), vat: -left(vat) };
-  if (!paidByCard) return { ...accounts, ...shares, platform_faults: left(base) };
-  return {
-    ...accounts,
-    ...shares,
-    card_receipts: order.total - refunded(),
-    delivery_fees: ridersFee - order.deliveryFee,
-    platform_coupons: order.discount - (order.subtotal - base),
-    platform_points: order.points,
-    platform_faults: refunded('platform'),
-    refund_remainders: refunded('store') - (base - left(base)),
-  };
-}
-
-/** Events that should have reached settlement. */
-function unheard(order: Order, settlement: Settlement | undefined, { payment, delivery }: Others): Difference[] {
-  const { orderVersion = null, captured = false, captureFailed = false, riderId = null } = settlement ?? {};
-  const kind = 'settlement_differs';
-  const charged = payment?.state === 'CAPTURED' || (payment?.state === 'REFUNDED' && order.deliveredAt !== null);
-  const pickedUp = order.progress === 'on_the_way' || order.progress === 'delivered';
+function saleAfter(order: Order, sale: Standing['sale'], refunds: Refund[]): Posting[] {
+  if (!sale) return [];
+  const { base, commission, vat, net } = afterRefunds(order, sale.split, refunds);
+  const atFault = (wanted: string): number => amountOf(refunds.filter(({ fault }) => fault === wanted));
+  const funding =
+    sale.fundedBy === 'platform'
+      ? { platform_faults: base }
+      : {
+          card_receipts: order.total - sumOf(refunds, cardPartOf),
+          delivery_fees: -order.deliveryFee,
+          platform_coupons: order.discount - (order.subtotal - sale.split.base),
+          platform_points: order.points - sumOf(refunds, ({ points }) => points),
+          platform_faults: atFault('platform'),
+          refund_remainders: atFault('store') - (sale.split.base - base),
+        };
   return [
-    ...unlessEqual(
-      kind,
-      orderVersion,
-      order.version,
-      `The order is at version ${order.version}, but settlement has ${orderVersion ?? 'none'}.`,
-    ),
-    ...unlessEqual(
-      kind,
-      captureFailed,
-      payment?.captureFailed ?? false,
-      'Payment and settlement differ on whether the capture failed.',
-    ),
-    ...unlessEqual(kind, charged && !captured, false, 'The card is charged, and settlement has not heard of it.'),
-    ...unlessEqual(
-      kind,
-      pickedUp && riderId !== delivery?.riderId,
-      false,
-      'The order was picked up, and settlement owes that rider nothing.',
-    ),
+    { account: 'stores', ownerId: order.storeId, amount: -net },
+    ...Object.entries({ commission: -commission, vat: -vat, ...funding }).map(([account, amount]) => ({
+      account,
+      amount,
+    })),
   ];
 }
 
-export function ledgerDifferences(order: Order, others: Others): Difference[] {
-  const { settlement } = others;
-  const missed = unheard(order, settlement, others);
-  if (!settlement || missed.length > 0) return missed;
-  const { accounts, onStatement } = settlement;
-  const expected = expectedAccounts(order, settlement);
-  const sum = Object.values(accounts).reduce((total, amount) => total + amount, 0);
-  const net = -(expected.stores ?? 0);
+function lineDetails(order: Order, { lines, legs }: Settlement, { sale, refunds }: Standing): Detail[] {
+  const sales = lines.filter((line) => !isOfRefund(line));
+  if (!sale) return [lines.length > 0 && 'It has earned nothing, yet has a line on a statement.'];
+  if (sales.length !== 1) return [`It has ${sales.length} lines for its sale.`];
+  const total = (field: 'base' | 'commission' | 'vat' | 'net'): number => sumOf(lines, (line) => line[field]);
+  const totals = { base: total('base'), commission: total('commission'), vat: total('vat'), net: total('net') };
+  const { subtotal, storeId } = order;
+  const ofSale = { kind: 'sale', reference: null, subtotal, storeDiscount: subtotal - baseOf(order), ...sale.split };
+  const failedLines = sumOf(lines, ({ kind, net }) => (kind === 'refund_failed' ? net : 0));
+  const failedLegs = sumOf(legs, (leg) => (leg.kind === 'refund_failed' && leg.account === 'stores' ? -leg.amount : 0));
   return [
-    ...unlessEqual('ledger_differs', sum, 0, `The order's entries are out of balance by ${sum}.`),
-    ...Object.keys({ ...expected, ...accounts }).flatMap((account) => {
-      const [booked, amount] = [accounts[account] ?? 0, expected[account] ?? 0];
-      return unlessEqual(
-        'ledger_differs',
-        booked,
-        amount,
-        `The account ${account} has ${booked} for the order, not ${amount}.`,
-      );
+    ...mismatches('The statement', totals, afterRefunds(order, sale.split, refunds)),
+    failedLines !== failedLegs &&
+      `Failed refunds are ${failedLines} on the statement, and ${failedLegs} in the ledger.`,
+    ...lines.flatMap((line) => {
+      const holder = `Its ${line.kind} line`;
+      const earnedAt = new Date(line.earnedAt).toJSON();
+      const common = mismatches(holder, { ...line, earnedAt }, { storeId, earnedAt: new Date(sale.at).toJSON() });
+      if (!isOfRefund(line)) return [...common, ...mismatches(holder, line, ofSale)];
+      const refund = order.refunds.find(({ id }) => id === line.reference);
+      return [
+        ...common,
+        ...mismatches(holder, line, { subtotal: 0, storeDiscount: 0 }),
+        (!refund || refund.fault === 'platform') && `${holder} names no refund at the store's fault.`,
+      ];
     }),
-    ...unlessEqual('ledger_differs', onStatement, net, `The statement has ${onStatement} for the order, not ${net}.`),
   ];
+}
+
+export function ledgerDifferences(order: Order, settlement: Settlement, standing: Standing): Difference[] {
+  const { legs, facts } = settlement;
+  const { sale, refunds } = standing;
+  const fee = riderFee(order, facts.riderId);
+  const inLedger = (...details: Detail[][]): Difference[] => found('ledger_differs', repairs.ledger(), ...details);
+  const beforeRefunds = legs.filter((leg) => !isOfRefund(leg));
+  return firstOf(
+    () => inLedger(legMismatches('the order', legs, [...saleAfter(order, sale, refunds), ...fee])),
+    () =>
+      inLedger(
+        entryMismatches(beforeRefunds, { sale: saleAfter(order, sale, []), rider_fee: fee }),
+        lineDetails(order, settlement, standing),
+      ),
+  );
 }

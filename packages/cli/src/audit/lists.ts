@@ -1,4 +1,4 @@
-import type { AuditList } from '@tiffin/kit';
+import { MAX_AUDIT_IDS, type AuditList } from '@tiffin/kit';
 import type { ApiClient } from '../client.ts';
 
 export type ItemOf<List> = List extends AuditList<infer Item> ? Item : never;
@@ -49,18 +49,45 @@ export async function* joinAll<Lists extends Record<string, AuditList>>(
   }
 }
 
+/** For lists by an ID that users choose, which a database may put in any order. It holds them all. */
+export async function* joinInMemory<Lists extends Record<string, AuditList>>(
+  operator: ApiClient,
+  lists: Lists,
+): AsyncGenerator<Joined<Lists>> {
+  const joined = new Map<string, Record<string, unknown>>();
+  for (const [name, { path }] of Object.entries(lists))
+    for await (const item of operator.items<{ id: string }>(path))
+      joined.set(item.id, { ...joined.get(item.id), id: item.id, [name]: item });
+  yield* joined.values() as Iterable<Joined<Lists>>;
+}
+
+/** An ingress takes about 8 KB of URL, and one ID can be 1.5 KB. */
+const LONGEST_QUERY = 5000;
+
+function* queriesFor(ids: string[]): Generator<string> {
+  let query = new URLSearchParams();
+  for (const id of ids) {
+    query.append('id', id);
+    if (query.size < MAX_AUDIT_IDS && query.toString().length < LONGEST_QUERY) continue;
+    yield query.toString();
+    query = new URLSearchParams();
+  }
+  if (query.size > 0) yield query.toString();
+}
+
 export async function joinSome<Lists extends Record<string, AuditList>>(
   operator: ApiClient,
   lists: Lists,
   ids: string[],
 ): Promise<Joined<Lists>[]> {
-  const query = new URLSearchParams(ids.map((id): [string, string] => ['id', id])).toString();
   const joined = new Map(ids.map((id): [string, Record<string, unknown>] => [id, { id }]));
-  await Promise.all(
-    Object.entries(lists).map(async ([name, { path }]) => {
-      const { items } = await operator.get<{ items: { id: string }[] }>(`${path}?${query}`);
-      for (const item of items) Object.assign(joined.get(item.id) ?? {}, { [name]: item });
-    }),
-  );
+  for (const query of queriesFor(ids)) {
+    await Promise.all(
+      Object.entries(lists).map(async ([name, { path }]) => {
+        const { items } = await operator.get<{ items: { id: string }[] }>(`${path}?${query}`);
+        for (const item of items) Object.assign(joined.get(item.id) ?? {}, { [name]: item });
+      }),
+    );
+  }
   return [...joined.values()] as Joined<Lists>[];
 }

@@ -3,8 +3,16 @@ import type { pipelineView } from '@tiffin/kit';
 import type { z } from 'zod';
 import type { ApiClient } from '../client.ts';
 import type { Finding } from './check.ts';
+import { repairs } from './repairs.ts';
 
 type View = z.infer<typeof pipelineView>;
+
+const REPAIRS: Record<string, (() => string) | undefined> = {
+  saga: repairs.saga,
+  outside_call: repairs.call,
+  prepared_transaction: repairs.preparedTransaction,
+  dead_letter: repairs.deadLetter,
+};
 
 /** Knows whether messages are still on their way to the services. */
 export class Pipeline {
@@ -25,13 +33,18 @@ export class Pipeline {
   async catchUp(): Promise<Set<string>> {
     const waiting = this.#services.map(async (service) => {
       let view = await this.#read(service);
-      const target = view.now;
-      for (let movedAt = Date.now(); view.receivedUpTo < target && this.#stalled.get(service) !== view.receivedUpTo;) {
+      let target = view.now;
+      for (
+        let movedAt = performance.now();
+        view.receivedUpTo < target && this.#stalled.get(service) !== view.receivedUpTo;
+      ) {
         await delay(250);
         const before = view.receivedUpTo;
         view = await this.#read(service);
-        if (view.receivedUpTo > before) movedAt = Date.now();
-        if (Date.now() - movedAt > this.#graceMs) this.#stalled.set(service, view.receivedUpTo);
+        // The service's clock may have stepped back, and would not reach its old time again for long.
+        target = Math.min(target, view.now);
+        if (view.receivedUpTo > before) movedAt = performance.now();
+        if (performance.now() - movedAt > this.#graceMs) this.#stalled.set(service, view.receivedUpTo);
       }
       if (view.receivedUpTo >= target) this.#stalled.delete(service);
       return view.waiting;
@@ -45,12 +58,14 @@ export class Pipeline {
         kind: kind === 'dead_letter' ? kind : `overdue_${kind}`,
         subject: key,
         detail: `In ${service}, ${what}.`,
+        repair: (REPAIRS[kind] ?? repairs.messages)(),
       })),
     );
     const stalled = [...this.#stalled].map(([service, since]) => ({
       kind: 'messages_missing',
       subject: `service ${service}`,
       detail: `An event sent after ${new Date(since).toISOString()} has not arrived.`,
+      repair: repairs.messages(),
     }));
     return [...(await Promise.all(overdue)).flat(), ...stalled];
   }

@@ -3,14 +3,19 @@ import { hash } from 'node:crypto';
 import { MAX_AUDIT_IDS } from '@tiffin/kit';
 import { servicesUnder, type ApiClient } from '../client.ts';
 import type { Check, Finding, Verdict } from './check.ts';
+import { creditCheck } from './credit-check.ts';
 import { orderCheck } from './order-check.ts';
-import { payoutFindings } from './payouts.ts';
+import { payoutCheck, runCheck, type Payout } from './payout-check.ts';
 import { Pipeline } from './pipeline.ts';
+import { strayEntryFindings } from './stray-entries.ts';
 import { SUM_CHECKS } from './sum-checks.ts';
+import { transferFindings } from './transfers.ts';
 
 export interface AuditOptions {
   /** How long a service may get no further before its missing messages count as lost. Default: 30. */
   readonly graceSeconds?: number;
+  /** The first pause between two readings. Later ones are up to six times as long. Default: 500. */
+  readonly pauseMs?: number;
   readonly onProgress?: (line: string) => void;
 }
 
@@ -57,11 +62,16 @@ async function lookAgain(
 /** Checks a running installation through its API alone. It changes nothing. */
 export async function runAudit(
   operator: ApiClient,
-  { graceSeconds = 30, onProgress }: AuditOptions = {},
+  { graceSeconds = 30, pauseMs = 500, onProgress }: AuditOptions = {},
 ): Promise<AuditReport> {
   const report: AuditReport = { orders: 0, inFlight: 0, findings: [] };
   const pipeline = new Pipeline(operator, await servicesUnder(operator, '/api/pipeline'), graceSeconds * 1000);
-  const checks = [orderCheck(operator, () => report.orders++), ...SUM_CHECKS.map((make) => make(operator))];
+  const payouts = new Map<string, Payout>();
+  const checks = [
+    orderCheck(operator, () => report.orders++),
+    ...[...SUM_CHECKS, creditCheck, runCheck].map((make) => make(operator)),
+    payoutCheck(operator, payouts),
+  ];
   const suspects = new Map(checks.map((check) => [check, new Map<string, Suspect>()]));
 
   for (const [check, its] of suspects) {
@@ -72,12 +82,13 @@ export async function runAudit(
       if (++count % 2000 === 0) onProgress?.(`Read ${count.toLocaleString('en')} ${check.name}`);
     }
   }
-  for await (const finding of payoutFindings(operator)) report.findings.push(finding);
+  for await (const finding of transferFindings(operator, payouts.values())) report.findings.push(finding);
+  for await (const finding of strayEntryFindings(operator)) report.findings.push(finding);
 
   const left = (): number => [...suspects.values()].reduce((sum, its) => sum + its.size, 0);
   for (let round = 1; round <= MAX_ROUNDS && left() > 0; round++) {
     onProgress?.(`Waiting to see whether ${left()} ${left() === 1 ? 'difference passes' : 'differences pass'}`);
-    await delay(Math.min(round * 500, 3000));
+    await delay(Math.min(round, 6) * pauseMs);
     const retried = await pipeline.catchUp();
     for (const [check, its] of suspects) await lookAgain(check, its, retried, report);
   }

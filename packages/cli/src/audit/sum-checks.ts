@@ -1,86 +1,106 @@
+// What is kept per store, coupon or consumer.
 import {
   auditBalances,
   auditCoupons,
-  auditCreditsGiven,
-  auditCreditsReceived,
+  auditOfferCopies,
+  auditOffers,
   auditPoints,
+  auditSharedCustomers,
   auditStock,
 } from '@tiffin/contracts';
-import type { AuditList } from '@tiffin/kit';
-import type { ApiClient } from '../client.ts';
-import { unlessEqual, type Check, type Difference, type Verdict } from './check.ts';
-import { joinAll, joinSome, type Joined } from './lists.ts';
+import { found, mismatches } from './check.ts';
+import { listCheck } from './list-check.ts';
+import { joinInMemory } from './lists.ts';
+import { repairs } from './repairs.ts';
 
-function listCheck<Lists extends Record<string, AuditList>>(
-  [name, noun]: [string, string],
-  lists: Lists,
-  differencesOf: (joined: Joined<Lists>) => Difference[] | 'busy' | undefined,
-): (operator: ApiClient) => Check {
-  function verdictOn(seen: Joined<Lists>): Verdict {
-    const found = differencesOf(seen) ?? [];
-    const differences = found === 'busy' ? [] : found;
-    // One list is read at one moment, so its difference stands even while its numbers go on changing.
-    const isOneList = Object.keys(lists).length === 1;
-    return { id: seen.id, seen: isOneList ? {} : seen, busy: found === 'busy', differences };
-  }
-  return (operator) => ({
-    name,
-    subjectOf: (id) => `${noun} ${id}`,
-    async *all() {
-      for await (const joined of joinAll(operator, lists)) yield verdictOn(joined);
-    },
-    again: async (ids) => (await joinSome(operator, lists, ids)).map(verdictOn),
-  });
-}
-
-/** Each of these adds up within one service, except the credits, which two share. */
-export const SUM_CHECKS = [
-  listCheck(['stock', 'store'], { stock: auditStock }, ({ stock }) =>
-    stock?.items.flatMap(({ itemId, supplied, available, claimed }) => {
-      const detail = `${supplied} of ${itemId} were supplied, but ${available} are left and ${claimed} taken.`;
-      return unlessEqual('stock_differs', available + claimed, supplied, detail);
-    }),
-  ),
-  listCheck(
-    ['coupons', 'coupon'],
-    { it: auditCoupons },
-    ({ it }) =>
-      it &&
-      unlessEqual('coupon_differs', it.used, it.orders, `It counts ${it.used} uses, but ${it.orders} orders have it.`),
-  ),
-  listCheck(
-    ['points', 'consumer'],
-    { it: auditPoints },
-    ({ it }) =>
-      it &&
-      unlessEqual(
-        'points_differ',
-        it.points,
-        it.fromOrders,
-        `The balance has ${it.points} from orders, which add up to ${it.fromOrders}.`,
+const stock = listCheck({
+  name: 'stock',
+  noun: 'store',
+  lists: { it: auditStock },
+  differencesOf: ({ id, it }) =>
+    it?.items.flatMap(({ itemId, supplied, available, claimed, claimedByNoOrder }) =>
+      found(
+        'stock_differs',
+        repairs.countStock(id, itemId),
+        available + claimed !== supplied &&
+          `${supplied} of ${itemId} were supplied, but ${available} are left and ${claimed} taken.`,
+        claimedByNoOrder > 0 && `${claimedByNoOrder} of ${itemId} are taken by no order.`,
       ),
-  ),
-  listCheck(['balances', 'store'], { it: auditBalances }, ({ it }) => {
-    if (!it || it.creditsPending) return it && 'busy';
-    return unlessEqual(
-      'ledger_differs',
-      it.inLedger,
-      it.unpaidLines,
-      `The ledger owes ${it.inLedger}, but its unpaid lines are ${it.unpaidLines}.`,
-    );
-  }),
-  listCheck(
-    ['credits', 'credit'],
-    { given: auditCreditsGiven, received: auditCreditsReceived },
-    ({ given, received }) => {
-      if (given?.state === 'PENDING') return 'busy';
-      const [amount, debited, credited] = [
-        given?.state === 'DONE' ? given.amount : 0,
-        given?.inLedger ?? 0,
-        received?.amount ?? 0,
-      ];
-      const detail = `The credit is ${given?.state ?? 'missing'}, with ${debited} taken from the store and ${credited} given as points.`;
-      return unlessEqual('credit_differs', debited === amount && credited === amount, true, detail);
-    },
-  ),
-];
+    ),
+});
+
+const offers = listCheck({
+  name: 'menus',
+  noun: 'store',
+  lists: { it: auditOffers, copy: auditOfferCopies },
+  join: joinInMemory,
+  differencesOf: ({ it, copy }) =>
+    it &&
+    found(
+      'copy_differs',
+      repairs.rebuild('order'),
+      mismatches("The order service's copy", copy ?? {}, { deliveryFee: it.deliveryFee }),
+      copy && copy.prices !== it.prices && "The order service's copy of the menu has other items or prices.",
+    ),
+});
+
+const coupons = listCheck({
+  name: 'coupons',
+  noun: 'coupon',
+  lists: { it: auditCoupons },
+  differencesOf: ({ it }) =>
+    it &&
+    found(
+      'coupon_differs',
+      repairs.row(),
+      it.used !== it.orders && `It counts ${it.used} uses, but ${it.orders} orders have it.`,
+    ),
+});
+
+const points = listCheck({
+  name: 'points',
+  noun: 'consumer',
+  lists: { it: auditPoints },
+  differencesOf: ({ it }) =>
+    it &&
+    found(
+      'points_differ',
+      repairs.row(),
+      it.points !== it.fromOrders && `The balance has ${it.points} from orders, which add up to ${it.fromOrders}.`,
+    ),
+});
+
+const customers = listCheck({
+  name: 'customers',
+  noun: 'consumer',
+  lists: { it: auditSharedCustomers },
+  differencesOf: ({ it }) =>
+    it &&
+    found('owner_differs', repairs.row(), `Its Customer at Stripe, ${it.processorId}, is another consumer's too.`),
+});
+
+const balances = listCheck({
+  name: 'balances',
+  noun: 'store',
+  lists: { it: auditBalances },
+  differencesOf: ({ id, it }) =>
+    it && [
+      ...found(
+        'account_differs',
+        repairs.setTerms(id),
+        it.payoutAccount !== it.accountInTerms &&
+          `It is paid at ${it.payoutAccount}, but its terms say ${it.accountInTerms ?? 'nothing'}.`,
+      ),
+      ...found(
+        'ledger_differs',
+        repairs.ledger(),
+        it.inLedger !== it.unpaidLines && `The ledger owes ${it.inLedger}, but its unpaid lines are ${it.unpaidLines}.`,
+        it.strayLines.map((line) => `The line ${line.id} ${line.fault}.`),
+        it.unevenCarries.map(
+          (payoutId) => `What the payout ${payoutId} carried forward is not what was brought forward.`,
+        ),
+      ),
+    ],
+});
+
+export const SUM_CHECKS = [stock, offers, coupons, points, customers, balances];

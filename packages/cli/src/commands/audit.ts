@@ -1,6 +1,6 @@
 import { runAudit } from '../audit/run-audit.ts';
 import { findStack, type StackOptions } from '../client.ts';
-import { table } from '../table.ts';
+import { printable } from '../table.ts';
 import { tokenForJob } from '../token-for-job.ts';
 
 export interface AuditCommandOptions extends StackOptions {
@@ -18,9 +18,9 @@ export async function audit(options: AuditCommandOptions): Promise<void> {
   if (options.record) await operator.put('/api/backoffice/last-audit', { findings: findings.length });
   process.exitCode = findings.length > 0 ? 1 : 0;
   if (options.json) return console.log(JSON.stringify(report));
-  if (findings.length > 0)
-    console.log(
-      `${table([['WHAT', 'FINDING', 'DETAIL'], ...findings.map((it) => [it.subject, it.kind, it.detail])])}\n`,
-    );
+  for (const { subject, kind, detail, repair } of findings) {
+    const lines = [`${subject}  ${kind}`, `  ${detail}`, `  Repair: ${repair}`];
+    console.log(`${lines.map((line) => printable(line).replaceAll('\n', ' ')).join('\n')}\n`);
+  }
   console.log(`Orders: ${orders}. In flight, and not judged: ${inFlight}. Findings: ${findings.length}.`);
 }

@@ -1,0 +1,32 @@
+const ROW = 'docs/audit.md#correcting-a-row';
+const part = encodeURIComponent;
+
+/** What a finding tells the operator to do. A test checks that each route, command and page in here exists. */
+export const repairs = {
+  reconcile: (orderId: string) => `POST /api/payments/${orderId}/reconcile`,
+  republish: (orderId: string) => `POST /api/orders/${orderId}/republish`,
+  chooseOrder: (orderId: string) =>
+    `If the order is right, POST /api/orders/${orderId}/republish. Otherwise correct its row by hand: ${ROW}`,
+  refundAgain: (orderId: string) => `POST /api/payments/${orderId}/release`,
+  answerTicket: (orderId: string) => `Have the store accept or reject it, or POST /api/orders/${orderId}/cancel`,
+  settleAtStripe: (orderId: string) =>
+    `Refund or cancel it at Stripe (docs/audit.md#money-that-only-stripe-has), then POST /api/payments/${orderId}/reconcile`,
+  askStripe: () => 'Ask Stripe about it: docs/audit.md#money-that-only-stripe-has',
+  unknownOrder: () => 'Bring the order back, or give its money back: docs/audit.md#an-order-that-does-not-exist',
+  countStock: (storeId: string, itemId: string) =>
+    `PUT /api/stock/${part(storeId)}/${part(itemId)} with {"available": null}, and again with the true count`,
+  setTerms: (storeId: string) => `PUT /api/settlement/stores/${part(storeId)} with the store's true terms`,
+  resolveTransfer: (transferId: string) =>
+    `POST /api/settlement/runs, then POST /api/settlement/unknown-transfers/${transferId}/resolve`,
+  rebuild: (service: string) => `tiffin rebuild ${service}`,
+  deadLetter: () => 'tiffin dead-letters list, and tiffin dead-letters replay once its cause is fixed',
+  call: () => 'tiffin calls list, and docs/runbooks.md#tiffinpaymentoutcomeunknown',
+  saga: () => 'Remove what its step waits for: docs/runbooks.md#tiffinsagastuck',
+  preparedTransaction: () => 'Let it end, or roll it back: docs/runbooks.md#tiffinpreparedtransactionold',
+  timer: () => "Remove the cause of its timer's failure: docs/runbooks.md#tiffintimersfailing",
+  messages: () => 'tiffin status shows what has stopped. If messages are lost, tiffin resend',
+  resend: () => `After a restore, tiffin resend. Otherwise correct the row by hand: ${ROW}`,
+  row: () => `Correct the row by hand, or restore its database: ${ROW}`,
+  ledger: () => 'Correct the ledger by hand, or restore settlement: docs/audit.md#correcting-the-ledger',
+  lostWork: () => 'End it by hand, or restore its database: docs/audit.md#work-that-nothing-will-finish',
+} satisfies Record<string, (...ids: string[]) => string>;

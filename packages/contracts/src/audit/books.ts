@@ -1,0 +1,91 @@
+// Settlement's books, beyond single orders.
+import { auditList } from '@tiffin/kit';
+import { z } from 'zod';
+import { id } from '../values.ts';
+import { auditLegs } from './orders.ts';
+
+const [int, text, flag] = [z.int(), z.string(), z.boolean()];
+
+export const auditBalances = auditList(
+  'balances',
+  "List stores' balances in the ledger, beside their lines and their terms",
+  z.object({
+    id,
+    inLedger: int.describe('Without the debits of pending credits, which have no line yet'),
+    unpaidLines: int,
+    payoutAccount: text,
+    accountInTerms: text.nullable(),
+    strayLines: z
+      .array(z.object({ id: int, fault: text }))
+      .describe('At most 10 lines that lack their order, credit, transfer or payout'),
+    unevenCarries: z
+      .array(text.nullable())
+      .describe('At most 10 payouts that carry forward more or less than is brought'),
+  }),
+);
+
+export const auditPayouts = auditList(
+  'payouts',
+  'List payouts with their lines',
+  z.object({
+    id: z.guid(),
+    version: int,
+    runId: z.guid().nullable(),
+    storeId: text,
+    state: text,
+    amount: int,
+    reversed: int,
+    repaid: int.optional(),
+    kept: int.optional(),
+    resolution: text.nullish(),
+    destination: text,
+    transferId: text.nullable(),
+    failure: text.nullable(),
+    lines: int,
+    legs: auditLegs,
+    inTerms: flag.describe('Its store has, or has had, its destination'),
+    call: z.object({ storeId: text, destination: text, amount: int }).nullable().describe('The stored outside call'),
+    overdue: flag.describe('It was made more than a day ago'),
+  }),
+);
+
+export const auditPayoutCopies = auditList(
+  'payout-copies',
+  "List the back office's copies of payouts",
+  z.object({ id: z.guid(), version: int, storeId: text, paid: int }),
+);
+
+export const auditRuns = auditList(
+  'runs',
+  'List payout runs',
+  z.object({ id: z.guid(), stage: text, ended: flag, calling: flag, pendingPayouts: int }),
+);
+
+const credit = z.object({ id: z.guid(), consumerId: text, amount: int });
+
+export const auditCreditsGiven = auditList(
+  'credits-given',
+  'List credits as settlement has them',
+  credit.extend({
+    storeId: text,
+    state: text,
+    mechanism: text,
+    commitDecided: flag,
+    legs: auditLegs,
+    sagaRunning: flag,
+    overdue: flag.describe('It was made more than a day ago'),
+  }),
+);
+
+export const auditCreditsReceived = auditList('credits-received', 'List credits as consumers have them', credit);
+
+/** An entry that does not balance, or does not belong to one thing that exists. */
+export const strayEntry = z.object({
+  id: int,
+  orderId: text.nullable(),
+  payoutId: text.nullable(),
+  creditId: text.nullable(),
+  sum: int,
+  legsAgree: flag.describe('They name the same kind, order, payout and credit'),
+});
+export type StrayEntry = z.infer<typeof strayEntry>;

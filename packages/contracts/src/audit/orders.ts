@@ -1,0 +1,189 @@
+// What each service has for an order. These lists are newest first, so that they can be read side by side.
+import { auditList } from '@tiffin/kit';
+import { z } from 'zod';
+import { orderId } from '../values.ts';
+
+const [int, text, flag] = [z.int(), z.string(), z.boolean()];
+const byOrder = z.object({ id: orderId });
+const lines = z.array(z.object({ itemId: text, price: int, quantity: int }));
+
+const refunds = z.array(
+  z.object({
+    id: text,
+    amount: int,
+    state: text,
+    fault: text.nullable(),
+    card: int.optional(),
+    points: int.optional(),
+    share: int.optional(),
+    adopted: flag.optional(),
+  }),
+);
+
+/** What an order has, and settlement keeps a copy of. */
+const copied = z.object({
+  version: int,
+  state: text,
+  storeId: text,
+  consumerId: text,
+  placedAt: text,
+  subtotal: int,
+  deliveryFee: int,
+  discount: int,
+  storeShareBp: int,
+  points: int,
+  total: int,
+  deliveredAt: text.nullable(),
+  wasted: flag,
+  refunds,
+});
+
+export const auditOrders = auditList(
+  'orders',
+  'List orders with the stock that they hold',
+  byOrder.extend({
+    ...copied.shape,
+    couponAmount: int,
+    revision: int,
+    progress: text.nullable(),
+    lines,
+    claims: z.array(z.object({ storeId: text, itemId: text, quantity: int, reserved: int })),
+    locked: flag.describe('It names a saga that holds it'),
+    sagaRunning: flag,
+    overdue: flag.describe('That saga began more than a day ago'),
+  }),
+);
+
+export const auditTickets = auditList(
+  'tickets',
+  'List tickets',
+  byOrder.extend({
+    version: int,
+    state: text,
+    storeId: text,
+    consumerId: text.nullable(),
+    revision: int,
+    lines,
+    willExpire: flag.describe('A timer is set for the end of its time to accept'),
+    overdue: flag.describe('That time ended more than a day ago'),
+  }),
+);
+
+export const auditDeliveries = auditList(
+  'deliveries',
+  'List deliveries',
+  byOrder.extend({ version: int, state: text, riderId: text.nullable(), foodReady: flag }),
+);
+
+export const auditPayments = auditList(
+  'payments',
+  'List payments with their PaymentIntents and refunds',
+  byOrder.extend({
+    orderId: text,
+    version: int,
+    consumerId: text.optional(),
+    state: text,
+    capture: text.optional(),
+    released: flag.optional(),
+    authorizations: z.array(
+      z.object({
+        revision: int,
+        amount: int.optional(),
+        verdict: text,
+        adopted: flag.optional(),
+        intent: z.object({ id: text, status: text, captured: int }).optional(),
+      }),
+    ),
+    refunds: z.array(
+      z.object({
+        id: text,
+        cause: text,
+        amount: int,
+        status: text,
+        revision: int.optional(),
+        processorId: text.optional(),
+      }),
+    ),
+    awaitsCall: flag,
+    calling: flag.describe('An outside call is stored for it'),
+    willRecheck: flag.describe('A timer is set to look at Stripe again'),
+  }),
+);
+
+export const auditOrderPoints = auditList(
+  'order-points',
+  "List what each order did to its consumer's points",
+  byOrder.extend({ consumerId: text, spent: int, earned: int }),
+);
+
+const split = z.object({ base: int, commission: int, vat: int, net: int });
+
+/** Legs, added up by kind of entry, account and owner. */
+export const auditLegs = z.array(z.object({ kind: text, account: text, ownerId: text.nullable(), amount: int }));
+
+export const auditSettlements = auditList(
+  'settlements',
+  'List settlements with their legs in the ledger and their lines on the statement',
+  byOrder.extend({
+    orderId: text,
+    storeId: text.nullable(),
+    orderVersion: int.nullable(),
+    holdReason: text.nullable(),
+    heldAmount: int,
+    payable: flag,
+    needsTerms: flag,
+    facts: z.object({
+      order: copied.extend({ orderId: text }).optional(),
+      captured: flag.optional(),
+      captureFailed: flag.optional(),
+      riderId: text.optional(),
+      decision: z.object({ fault: text, at: text }).optional(),
+      refundFaults: z.record(text, text).optional(),
+      rates: z.object({ commissionBp: int, vatBp: int }).optional(),
+      paid: flag.optional(),
+    }),
+    heldByOperator: flag,
+    booked: z.object({
+      riderId: text.optional(),
+      sale: z.object({ fundedBy: text, at: text, split }).optional(),
+      refunds,
+    }),
+    told: z.object({ version: int, state: text, holdReason: text.nullable(), net: int.nullable() }).nullable(),
+    storeRates: z.array(int).describe('Every commission rate that its store has had'),
+    beingPaid: flag.describe('Its transfer is made, and a run has yet to mark it'),
+    legs: auditLegs,
+    lines: z.array(
+      split.extend({
+        kind: text,
+        storeId: text,
+        reference: text.nullable(),
+        earnedAt: text,
+        subtotal: int,
+        storeDiscount: int,
+        payoutState: text.nullable(),
+      }),
+    ),
+  }),
+);
+
+export const auditOrderCopies = auditList(
+  'order-copies',
+  "List the back office's copies of orders",
+  byOrder.extend({
+    orderVersion: int,
+    storeId: text.nullable(),
+    total: int.nullable(),
+    state: text.nullable(),
+    refundRequested: flag.nullable(),
+    paymentVersion: int,
+    payment: text.nullable(),
+    cookingVersion: int,
+    cooking: text.nullable(),
+    deliveryVersion: int,
+    delivery: text.nullable(),
+    settlementVersion: int,
+    settlement: text,
+    holdReason: text.nullable(),
+    heldAmount: int,
+  }),
+);

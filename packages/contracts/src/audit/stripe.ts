@@ -1,0 +1,41 @@
+// Stripe's own lists, newest first, passed on by the services that hold its key.
+import { z } from 'zod';
+
+const [int, text] = [z.int(), z.string()];
+
+export const stripeId = z.string().regex(/^\w{1,255}$/);
+
+export const stripeRefund = z.object({ id: stripeId, created: int, intentId: text, status: text, amount: int });
+export type StripeRefund = z.infer<typeof stripeRefund>;
+
+export const stripeIntent = z.object({
+  id: stripeId,
+  created: int,
+  orderId: text.nullable(),
+  held: int,
+  captured: int,
+});
+export type StripeIntent = z.infer<typeof stripeIntent>;
+
+export const stripeTransfer = z.object({
+  id: stripeId,
+  group: text.nullable(),
+  storeId: text.nullable(),
+  destination: text,
+  amount: int,
+  reversed: int,
+  toStore: z.boolean().describe('False if no store has that account, or an operator has dismissed the transfer'),
+  noted: z
+    .object({
+      storeIds: z.array(text),
+      destination: text,
+      amount: int,
+      reversed: int,
+      resolution: text.nullable(),
+      payees: z.array(text).describe('The stores that have, or have had, that account'),
+      booked: z.boolean().describe('A payout has it'),
+    })
+    .nullable()
+    .describe('What a run noted of it, as a transfer that the ledger lacks'),
+});
+export type StripeTransfer = z.infer<typeof stripeTransfer>;
