@@ -36,18 +36,18 @@ export class Account {
   readonly faults = noFaults();
   readonly lateWrites = new LateWrites();
   /** The default account's, in lower case. */
-  readonly currency: string;
+  readonly currency: string | undefined;
   platform: Platform | undefined;
 
   readonly #watchers: ((resource: Resource) => void)[] = [];
   #journal: Journal<Entry> | undefined;
   #staged: Resource[] = [];
 
-  private constructor(currency: string) {
-    this.currency = currency.toLowerCase();
+  private constructor(currency?: string) {
+    this.currency = currency?.toLowerCase();
   }
 
-  static async open(dataDir: string, currency: string): Promise<Account> {
+  static async open(dataDir: string, currency?: string): Promise<Account> {
     const account = new Account(currency);
     account.#journal = await Journal.open<Entry>(join(dataDir, 'journal.jsonl'), (entry) => account.#apply(entry));
     return account;

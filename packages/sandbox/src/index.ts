@@ -16,7 +16,7 @@ export interface SandboxOptions {
   /** Holds the journal. One sandbox at a time may use a folder. */
   dataDir: string;
   secretKey: string;
-  /** What the platform's account reports as its own. KRW by default. */
+  /** What the platform's account reports as its own. Without it, the account names no currency. */
   currency?: string;
   webhook?: WebhookEndpoint;
 }
@@ -27,7 +27,7 @@ export interface Sandbox {
 }
 
 export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
-  const account = await Account.open(options.dataDir, options.currency ?? 'KRW');
+  const account = await Account.open(options.dataDir, options.currency);
   const server = createHttpServer(options.secretKey, (request) => serve(account, request));
   try {
     await once(server.listen({ host: options.host, port: options.port, backlog: 4096 }), 'listening');

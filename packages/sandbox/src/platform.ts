@@ -36,13 +36,13 @@ export function checkCanTransfer(account: Account, currency: string): void {
     throw invalidRequest('Your account cannot currently make transfers.', { code: 'transfers_not_allowed' });
   }
   // Charges are converted to the settlement currency, so there is no balance in any other.
-  if (currency !== settled) {
+  if (settled !== undefined && currency !== settled) {
     throw invalidRequest('You have insufficient funds in your Stripe account.', { code: 'balance_insufficient' });
   }
 }
 
 function describe(
-  currency: string,
+  currency: string | undefined,
   country = 'US',
   transfers: Platform['capabilities']['transfers'] = 'active',
 ): Platform {

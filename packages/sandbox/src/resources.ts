@@ -20,7 +20,7 @@ export interface Customer extends Stored<'customer'> {
 
 export interface Platform extends Stored<'account'> {
   country: string;
-  default_currency: string;
+  default_currency: string | undefined;
   charges_enabled: true;
   payouts_enabled: true;
   capabilities: { card_payments: 'active'; transfers: 'active' | 'inactive' | 'pending' };

@@ -225,6 +225,7 @@ describe('the account', () => {
   }
 
   test('can transfer in the currency that the sandbox was started with', async () => {
+    expect(await stripe.accounts.retrieveCurrent()).not.toHaveProperty('default_currency');
     options.currency = 'EUR';
     await restart();
     const account = await stripe.accounts.retrieveCurrent();

@@ -33,7 +33,7 @@ export async function sandbox(): Promise<void> {
     port: settings.TIFFIN_PORT,
     dataDir: settings.TIFFIN_SANDBOX_DATA,
     secretKey: settings.TIFFIN_SANDBOX_KEY,
-    currency: currency({ env: process.env }),
+    currency: process.env['TIFFIN_CURRENCY'] ? currency({ env: process.env }) : undefined,
     webhook: readWebhook(settings.TIFFIN_SANDBOX_WEBHOOK_URL),
   });
   console.log(`The sandbox is listening at ${server.url}`);

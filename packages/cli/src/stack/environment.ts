@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { currency } from '@tiffin/contracts';
 import { ownSetting } from '@tiffin/kit';
 import { ADMIN_USER } from '../postgres/private-cluster.ts';
 import { localUrl, LOOPBACK } from '../processes/ports.ts';
@@ -101,7 +102,7 @@ export function serviceEnvironment(plan: Plan, { services, port }: ServiceProces
 
 export function sandboxEnvironment({ dataFolder, ports, secrets, userEnv }: Plan): NodeJS.ProcessEnv {
   return {
-    ...(userEnv['TIFFIN_CURRENCY'] && { TIFFIN_CURRENCY: userEnv['TIFFIN_CURRENCY'] }),
+    TIFFIN_CURRENCY: currency({ env: passedThrough(userEnv) }),
     TIFFIN_HOST: LOOPBACK,
     TIFFIN_PORT: String(ports.sandbox),
     TIFFIN_SANDBOX_DATA: join(dataFolder, 'sandbox'),
