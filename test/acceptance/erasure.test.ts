@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { intentsOf, stripe } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
 import { delivered, onTheWay, refund } from '../support/lifecycle.ts';
 import { openShop } from '../support/shop.ts';
@@ -38,7 +39,13 @@ test('erasing a consumer removes their words everywhere, ends their orders and l
     ['order public.orders'],
   ]);
 
+  const hold = (order) => operator.post(`/api/settlement/orders/${order.id}/hold`, { reason: `Ask ${name}` });
+  await hold(past);
   await shop.customer.delete(path);
+  await reads(`/api/settlement/orders/${past.id}`, { state: 'HOLD', holdReason: 'operator' });
+  await hold(underWay);
+  const [{ customer }] = await intentsOf(past.id);
+  await eventually(async () => expect((await stripe.customers.retrieve(customer)).deleted).toBe(true));
   await reads(`/api/orders/${past.id}`, { address: null, note: null, refunds: [{ reason: null, amount: 7000 }] });
   await reads(`/api/orders/${waiting.id}`, { state: 'CANCELED', reason: 'consumer_erased', address: null });
   // The rider still needs this one.

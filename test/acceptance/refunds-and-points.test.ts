@@ -1,8 +1,9 @@
 import { control, intentsOf, onCard, stripe, withFaults } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
 import { delivered, refund, refundIs } from '../support/lifecycle.ts';
+import { ledgerOf, payable, settles, shopWithTerms, statementOf } from '../support/settlement.ts';
 import { openShop } from '../support/shop.ts';
-import { metric, operator, reads, unique } from '../support/stack.ts';
+import { operator, reads, unique } from '../support/stack.ts';
 
 const hasPoints = (shop, points) => reads(`/api/consumers/${shop.customer.id}`, { points });
 
@@ -67,15 +68,84 @@ test('a refund that fails later gives the points back, and can be asked for agai
   expect((await onCard(id)).charged).toBe(0);
 });
 
-test('a capture that fails for good holds the settlement, and is counted', async () => {
-  const shop = await openShop();
-  await operator.put(`/api/settlement/stores/${shop.store.id}`, { commissionBp: 780, payoutAccount: 'acct_test' });
-  const { id } = await shop.approved();
-  const before = await metric('payment', 'tiffin_capture_failures_total');
-  await control(`payment_intents/${(await intentsOf(id))[0].id}/expire`);
-  await shop.store.post(`/api/tickets/${id}/accept`, { readyInMinutes: 600 });
-  await reads(`/api/settlement/orders/${id}`, { state: 'HOLD', holdReason: expect.stringContaining('capture') });
-  await eventually(async () => expect(await metric('payment', 'tiffin_capture_failures_total')).toBe(before + 1));
+describe("the rows of money.md's table, at the store's fault", () => {
+  /** Each row is a refund's amount, card, points, share, commission, vat and line. */
+  async function expectRows(shop, orderId, rows) {
+    for (const [amount, card, points, share, commission, vat, net] of rows) {
+      const { charged } = await onCard(orderId);
+      const id = await refund(shop, orderId, amount, 'store');
+      expect((await onCard(orderId)).charged).toBe(charged - card);
+      await eventually(async () =>
+        expect((await statementOf(shop)).at(-1)).toMatchObject({
+          reference: id,
+          base: -share,
+          commission: -commission,
+          vat: -vat,
+          net,
+        }),
+      );
+      expect((await operator.get(`/api/orders/${orderId}`)).refunds.at(-1)).toMatchObject({ card, points, share });
+    }
+  }
+
+  test('with a delivery fee', async () => {
+    const shop = await shopWithTerms();
+    await expectRows(shop, (await payable(shop)).id, [
+      [7000, 7000, 0, 6087, 475, 47, -5565],
+      [7000, 7000, 0, 6087, 475, 48, -5564],
+      [9000, 9000, 0, 7826, 610, 61, -7155],
+    ]);
+  });
+
+  test("with the platform's coupon", async () => {
+    const shop = await shopWithTerms({ coupon: { amount: 5000, storeShareBp: 0 } });
+    await expectRows(shop, (await payable(shop, { couponCode: shop.couponCode })).id, [
+      [2000, 2000, 0, 1739, 136, 14, -1589],
+    ]);
+  });
+
+  /** Its customer has 20,000 points, from another store. */
+  async function shopPaidInPoints() {
+    const [shop, other] = await Promise.all([
+      shopWithTerms({ deliveryFee: 0 }, { commissionBp: 680 }),
+      openShop({ price: 1_000_000 }),
+    ]);
+    const approved = async () =>
+      reads(`/api/orders/${(await shop.customer.post('/api/orders', other.checkout())).id}`, { state: 'APPROVED' });
+    await delivered({ ...other, approved });
+    await hasPoints(shop, 20_000);
+    return shop;
+  }
+
+  test('with points, which go back in the ledger, and come again if the refund fails', async () => {
+    const shop = await shopPaidInPoints();
+    const { id } = await payable(shop, { points: 19_000 });
+    await expectRows(shop, id, [
+      [900, 900, 0, 900, 61, 6, -833],
+      [3000, 100, 2900, 3000, 204, 21, -2775],
+    ]);
+    await hasPoints(shop, 1000 + 2900 + 200 - 39);
+    expect(await ledgerOf({ orderId: id })).toEqual({
+      platform_points: 16_100,
+      stores: -14_896,
+      commission: -1095,
+      vat: -109,
+    });
+
+    const [intent] = await intentsOf(id);
+    await control(`refunds/${(await stripe.refunds.list({ payment_intent: intent.id })).data[0].id}/fail`);
+    await hasPoints(shop, 1000 + 200 - 9);
+    await settles(id, { netAfterRefunds: 18_504 - 833 });
+    expect(await ledgerOf({ orderId: id })).toMatchObject({ platform_points: 19_000, card_receipts: 100 });
+  });
+
+  test('paid wholly in points', async () => {
+    const shop = await shopPaidInPoints();
+    const { id } = await payable(shop, { points: 20_000, paymentMethod: undefined });
+    await expectRows(shop, id, [[undefined, 0, 20_000, 20_000, 1360, 136, -18_504]]);
+    await hasPoints(shop, 20_000);
+    expect(await ledgerOf({ orderId: id })).toEqual({});
+  });
 });
 
 describe('spending points', () => {

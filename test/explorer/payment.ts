@@ -21,6 +21,8 @@ function update(move, input, now = 0) {
 /** The card processor, with what is on the card. It guards nothing that the rules should. */
 function perform(move, call) {
   const { intents } = move.state;
+  // Nothing is restored or changed by hand here, so a reconciliation has nothing to add.
+  if (call.type === 'reconcile') return { kind: 'findings', order: null, intents: [] };
   if (call.type === 'refund') {
     move.state.refunded += call.amount;
     return { kind: 'refund', id: call.refundId, status: 'succeeded' };

@@ -21,7 +21,17 @@ export type Fault = z.infer<typeof fault>;
 export const refundState = z.enum(['REQUESTED', 'DENIED', 'APPROVED', 'SUCCEEDED', 'FAILED']);
 export type RefundState = z.infer<typeof refundState>;
 
-export const refund = z.object({ id: z.guid(), amount, state: refundState, fault: fault.nullable() });
+/** `card`, `points` and `share` are fixed when it is approved. A refund that version 0.1 made has none of them. */
+export const refund = z.object({
+  id: z.guid(),
+  amount,
+  state: refundState,
+  fault: fault.nullable(),
+  card: amount.optional().describe('The part of the amount that goes to the card'),
+  points: amount.optional().describe('The part of the amount that comes back as points'),
+  share: amount.optional().describe("How much of the store's base it reverses, if the fault is the store's"),
+  adopted: z.literal(true).optional().describe('It was found at the card processor. Settlement records its fault.'),
+});
 export type Refund = z.infer<typeof refund>;
 
 const undone = z.object({ orderId, failure: z.object({ step: z.string(), reason: z.string() }) });
@@ -41,6 +51,8 @@ export const orderFacts = z.object({
   orderId,
   /** Grows by one with each of the order's events. */
   version: z.int(),
+  /** When the event was made. A restored database repeats versions, and this tells the later one. */
+  changedAt: instant.optional(),
   state: orderState,
   /** A code, never the customer's words. */
   reason: z.string().nullable(),
@@ -80,11 +92,15 @@ export const orderChanges = {
   OrderCancelRefused: changed,
   OrderDelivered: changed,
   RefundRequested: changed,
-  /** An operator has granted a refund. Payment sends it, and answers with `CardRefunded` or `CardRefundFailed`. */
+  /** An operator has granted a refund. Payment sends `amount`, the card's part, and answers with its outcome. */
   RefundApproved: event(orderFacts.extend({ refundId: z.guid(), amount }), byOrder),
   RefundDenied: changed,
   RefundSucceeded: changed,
   RefundFailed: changed,
+  /** The card processor has a refund that the order lacked. */
+  RefundAdopted: changed,
+  /** Nothing changed. An operator has asked for the order to be announced again, to repair a copy. */
+  OrderRepublished: changed,
 };
 
 export const orderEvents = events('order', { ...orderChanges, ...orderSteps });
@@ -96,6 +112,20 @@ export const orderVersions = lookup('order', 'versions', {
   query: z.object({ orderIds: z.array(orderId).max(MAX_ORDERS_PER_LOOKUP) }),
   response: z.array(z.object({ orderId, version: z.int() })),
 });
+
+const charge = z.object({
+  consumerId: id,
+  total: amount,
+  /** The number of revisions that have been asked for. */
+  revision: z.int(),
+  /** While it is `placing` or `revising`, a saga has yet to decide on the authorization of that revision. */
+  phase: z.enum(['placing', 'revising', 'standing', 'ended']),
+  accepted: z.boolean(),
+});
+export type OrderCharge = z.infer<typeof charge>;
+
+/** What an order calls for on the card, or null if there is no such order. */
+export const orderCharge = lookup('order', 'charge', { query: z.object({ orderId }), response: charge.nullable() });
 
 /** Null once the consumer has been erased. */
 export const deliveryAddress = lookup('order', 'address', {

@@ -1,6 +1,8 @@
 import { command, commands, event, events, lookup } from '@tiffin/kit';
+import { v5 as uuidFrom } from 'uuid';
 import { z } from 'zod';
 import { paymentSteps } from './choreography.ts';
+import { refund as orderRefund } from './order.ts';
 import { amount, byOrder, id, instant, orderId } from './values.ts';
 
 /** An order has one authorization per revision. Checkout is revision 0; a number is never used twice. */
@@ -38,6 +40,8 @@ export const paymentCommands = commands('payment', {
    * processor has answered the refund. If that refund is pending, or fails, `PaymentChanged` shows it.
    */
   ReleasePayment: command(z.object({ orderId }), byOrder),
+  /** Has payment compare its record with the processor's and with the order. Done once that is under way. */
+  ReconcilePayment: command(z.object({ orderId }), byOrder),
 });
 
 export const paymentState = z.enum([
@@ -50,7 +54,12 @@ export const paymentState = z.enum([
   'REFUNDED',
 ]);
 
+/** The ID in Tiffin of a refund that was found at the processor, which every service works out alike. */
+export const adoptedRefundId = (processorId: string): string => uuidFrom(`refund/${processorId}`, uuidFrom.URL);
+
 const refund = z.object({ orderId, refundId: z.guid(), amount });
+/** `granted` is the refund as the order approved it, for an order that has been restored from before that. */
+const outcome = refund.extend({ granted: orderRefund.optional() });
 
 export const paymentEvents = events('payment', {
   ...paymentSteps,
@@ -75,10 +84,14 @@ export const paymentEvents = events('payment', {
   PaymentCaptured: event(z.object({ orderId, amount, at: instant }), byOrder),
   /** The store accepted, and the money cannot be had: the hold has expired or was withdrawn. */
   CaptureFailed: event(z.object({ orderId, reason: z.string() }), byOrder),
-  /** A refund that `RefundApproved` asked for has gone through. */
-  CardRefunded: event(refund, byOrder),
-  /** A refund that `RefundApproved` asked for has failed for good, which may come after `CardRefunded`. */
-  CardRefundFailed: event(refund.extend({ reason: z.string() }), byOrder),
+  /** The hold has expired or was withdrawn, and the store has not accepted yet. */
+  PaymentLost: event(z.object({ orderId }), byOrder),
+  /** The processor has a refund that Tiffin did not ask for. Its outcome follows, as any refund's does. */
+  CardRefundFound: event(refund, byOrder),
+  /** A refund has gone through. `amount` is less than was asked for if a refund made by hand had left less. */
+  CardRefunded: event(outcome, byOrder),
+  /** A refund has failed for good, which may come after `CardRefunded`. */
+  CardRefundFailed: event(outcome.extend({ reason: z.string() }), byOrder),
 });
 
 /** What the customer's app needs to finish 3-D Secure, or null if no authorization is waiting for that. */

@@ -1,5 +1,6 @@
-import { event, events } from '@tiffin/kit';
+import { event, events, lookup } from '@tiffin/kit';
 import { z } from 'zod';
+import { fault } from './order.ts';
 import { amount, byOrder, id, instant, orderId, storeKey } from './values.ts';
 
 export const settlementState = z.enum(['OPEN', 'HOLD', 'READY', 'COMPLETED', 'CANCELED']);
@@ -43,4 +44,10 @@ export const settlementEvents = events('settlement', {
     }),
     ({ storeId }) => storeKey(storeId),
   ),
+});
+
+/** The faults that operators have named for an order's adopted refunds, by refund ID. */
+export const refundFaults = lookup('settlement', 'refund-faults', {
+  query: z.object({ orderId }),
+  response: z.record(z.string(), fault),
 });

@@ -32,6 +32,8 @@ export const subscriptions = [
       'RefundDenied',
       'RefundSucceeded',
       'RefundFailed',
+      'RefundAdopted',
+      'OrderRepublished',
     ),
     ...ignore(NO_NEW_STATE, 'OrderCreated', 'OrderAbortRequested', 'OrderCreationFailed'),
   }),
@@ -42,7 +44,8 @@ export const subscriptions = [
   }),
   subscribe(paymentEvents, {
     PaymentChanged: storePayment,
-    ...ignore('PaymentChanged has the state', 'PaymentCaptured', 'CaptureFailed', 'CardRefunded', 'CardRefundFailed'),
+    ...ignore('PaymentChanged has the state', 'PaymentCaptured', 'CaptureFailed', 'PaymentLost'),
+    ...ignore('PaymentChanged has the sum', 'CardRefundFound', 'CardRefunded', 'CardRefundFailed'),
     ...ignore(NO_NEW_STATE, 'CardActionRequired', 'CardAuthorized', 'CardDeclined', 'AuthorizationAborted'),
   }),
   subscribe(

@@ -13,6 +13,8 @@ export const followOrders = subscribe(orderEvents, {
   OrderDelivered: follow,
   RefundSucceeded: follow,
   RefundFailed: follow,
+  // While an order is being placed its points are the saga's, which may not have debited them yet.
+  OrderRepublished: async (tx, order) => order.state.endsWith('_PENDING') || follow(tx, order),
   ...ignore('the saga debits and returns points itself', 'OrderPlaced', 'OrderApproved', 'OrderRejected'),
   ...ignore('payment decides that', 'OrderAbortRequested'),
   // The pessimistic view: points that came back early could be spent, and then be needed again.
@@ -22,6 +24,7 @@ export const followOrders = subscribe(orderEvents, {
     'OrderCancelRequested',
     'RefundRequested',
     'RefundApproved',
+    'RefundAdopted',
   ),
   ...ignore('nothing changed', 'OrderRevisionRefused', 'OrderCancelRefused', 'RefundDenied'),
 });

@@ -33,6 +33,8 @@ export const subscriptions = [
       'RefundDenied',
       'RefundSucceeded',
       'RefundFailed',
+      'RefundAdopted',
+      'OrderRepublished',
     ),
   }),
   subscribe(paymentEvents, {
@@ -41,12 +43,14 @@ export const subscriptions = [
       tx.publish(kitchenEvents.TicketConfirmed, order);
     },
     ...ignore('OrderCreationFailed follows', 'CardDeclined', 'AuthorizationAborted'),
+    ...ignore('the order cancels the ticket', 'PaymentLost'),
     ...ignore(
-      'the store cooks whatever becomes of the money',
+      'the order decides what follows for the ticket',
       'PaymentChanged',
       'CardActionRequired',
       'PaymentCaptured',
       'CaptureFailed',
+      'CardRefundFound',
       'CardRefunded',
       'CardRefundFailed',
     ),

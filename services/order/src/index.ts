@@ -9,6 +9,7 @@ import { cancelRoute } from './orders/cancel-order.ts';
 import { commands } from './orders/commands.ts';
 import { placeOrder } from './orders/place-order.ts';
 import { readOrders } from './orders/read-orders.ts';
+import { repairRoutes } from './orders/repairs.ts';
 import { reviseRoute } from './orders/revise-order.ts';
 import { orderSnapshot } from './orders/snapshot.ts';
 import { subscriptions } from './orders/subscriptions.ts';
@@ -31,6 +32,7 @@ export default defineService({
     cancelRoute,
     reviseRoute,
     ...refundRoutes,
+    ...repairRoutes,
     ...stockRoutes,
     ...couponRoutes,
     orderSnapshot,

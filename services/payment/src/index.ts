@@ -2,6 +2,7 @@ import { currency } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
 import { auditRoutes } from './audit.ts';
 import { commands } from './payments/commands.ts';
+import { deleteCustomers } from './payments/customers.ts';
 import { failureCounters } from './payments/failures.ts';
 import { pruneCheckouts } from './payments/note-checkout.ts';
 import { paymentRoutes } from './payments/routes.ts';
@@ -19,7 +20,7 @@ export default defineService({
   routes: [...paymentRoutes, webhookRoute, paymentSnapshot, ...auditRoutes],
   commands,
   subscriptions,
-  calls: [processorCall],
+  calls: [processorCall, deleteCustomers],
   timers: [recheckTimer],
   jobs: [pruneWebhookEvents, pruneCheckouts],
   metrics: failureCounters,

@@ -1,5 +1,4 @@
-import { canceler } from '@tiffin/contracts';
-import { Problem, route } from '@tiffin/kit';
+import { OPERATOR, Problem, actsFor, route } from '@tiffin/kit';
 import { z } from 'zod';
 import { changeOrder } from './change-order.ts';
 import { addRemark, loadOrder } from './order-table.ts';
@@ -25,9 +24,9 @@ export const cancelRoute = route({
   // A store may cancel, and is not shown the customer's details.
   response: orderView.pick({ id: true, version: true, state: true, stage: true, reason: true }),
   async handle({ caller, db, params: { id }, body, transact }) {
-    const by = canceler.parse(caller.role);
     await transact(id, async (tx) => {
       const order = await orderFor(tx, caller, id);
+      const by = caller.role === OPERATOR ? 'operator' : actsFor(caller, 'store', order.storeId) ? 'store' : 'customer';
       const decision = requestCancel(order, { by, reason: `canceled_by_${by}` });
       if (decision.refuse) throw new Problem(409, decision.refuse, TOO_LATE[decision.refuse]);
       if (decision.event && (body.reason || order.remarks.cancel))

@@ -11,9 +11,10 @@ export async function changeOrder(tx: Tx, before: Order, change: Change): Promis
   const { order, events, cancel, interrupt } = follow(before, change, newSagaId());
   if (order === before) return;
   await updateOrder(tx, order);
+  const changedAt = tx.now.toISOString();
   for (const { event, order: then, refundId } of events) {
-    const amount = then.refunds.find(({ id }) => id === refundId)?.amount;
-    tx.publish<unknown>(orderEvents[event], { ...factsOf(then), refundId, amount });
+    const amount = then.refunds.find(({ id }) => id === refundId)?.card;
+    tx.publish<unknown>(orderEvents[event], { ...factsOf(then), changedAt, refundId, amount });
   }
   if (cancel)
     await startSaga(tx, cancelOrder, { id: cancel.sagaId, key: order.id, data: { orderId: order.id, by: cancel.by } });

@@ -1,19 +1,15 @@
 import type { OrderFacts } from '@tiffin/contracts';
-import { refunded } from '../refunds/refund.ts';
-import { deliveredAt, shownState, type Order } from './order.ts';
+import { pointsReturned, pointsTakenBack } from '../refunds/terms.ts';
+import { deliveredAt, hasEnded, shownState, type Order } from './order.ts';
 
-/** 1% of what the food cost the customer, less the share of the total that has been refunded. */
+/** 1% of what the food cost the customer, less the share of the payment that has been refunded. */
 function pointsEarned(order: Order): number {
   if (!deliveredAt(order)) return 0;
-  const earned = BigInt(order.subtotal - order.discount) / 100n;
-  const takenBack = order.total === 0 ? 0n : (earned * BigInt(refunded(order))) / BigInt(order.total);
-  return Number(earned - takenBack);
+  const earned = Number(BigInt(order.subtotal - order.discount) / 100n);
+  return earned - pointsTakenBack(order, earned);
 }
 
-function pointsSpent(order: Order): number {
-  const refundedInFull = order.total > 0 && refunded(order) === order.total;
-  return order.state === 'REJECTED' || order.state === 'CANCELED' || refundedInFull ? 0 : order.points;
-}
+const pointsSpent = (order: Order): number => (hasEnded(order) ? 0 : order.points - pointsReturned(order));
 
 /** What every order event says about the order. */
 export function factsOf(order: Order): OrderFacts {

@@ -1,9 +1,9 @@
 import { amount, line, orderState, refund } from '@tiffin/contracts';
 import { z } from 'zod';
-import { refunded } from '../refunds/refund.ts';
+import { leftToRequest, refunded } from '../refunds/terms.ts';
 import { sagaStyle } from '../sagas/saga-style.ts';
 import type { OrderRow } from './order-table.ts';
-import { STAGES, shownState, stageOf } from './order.ts';
+import { STAGES, deliveredAt, shownState, stageOf } from './order.ts';
 
 export const refundView = refund.extend({ reason: z.string().nullable() });
 
@@ -24,7 +24,8 @@ export const orderView = z.object({
   discount: amount,
   points: amount,
   total: amount,
-  refunded: amount,
+  refunded: amount.describe('To the card and as points'),
+  refundable: amount.describe('The most that a new request can ask for'),
   refunds: z.array(refundView),
   address: z.string().nullable(),
   note: z.string().nullable(),
@@ -42,5 +43,6 @@ export const viewOf = (order: OrderRow): z.input<typeof orderView> => ({
   stage: stageOf(order),
   reason: (order.state === 'CANCELED' && order.remarks.cancel) || order.reason,
   refunded: refunded(order),
+  refundable: deliveredAt(order) ? leftToRequest(order) : 0,
   refunds: order.refunds.map((it) => ({ ...it, reason: order.remarks[it.id] ?? null })),
 });

@@ -1,5 +1,6 @@
-import type { Canceler, Line, OrderState, Refund, orderChanges } from '@tiffin/contracts';
+import type { Canceler, Line, OrderState, orderChanges } from '@tiffin/contracts';
 import type { CouponTerms } from '../coupons/coupon-table.ts';
+import type { OrderRefund } from '../refunds/terms.ts';
 import type { Amounts } from './pricing.ts';
 
 /** What the kitchen and the rider have reported, in the order in which it happens. */
@@ -34,7 +35,7 @@ export interface Order extends Amounts {
   readonly progress: Progress | null;
   readonly handedOverAt: Date | null;
   readonly wasted: boolean;
-  readonly refunds: Refund[];
+  readonly refunds: OrderRefund[];
 }
 
 /** What a rule decided: the order as it now is, and the event that says so. */
@@ -46,6 +47,8 @@ export interface Change {
 }
 
 export type Decision<Refusal extends string> = Change | { readonly refuse: Refusal };
+
+export const hasEnded = ({ state }: Order): boolean => state === 'REJECTED' || state === 'CANCELED';
 
 export const hasReached = ({ progress }: Order, step: Progress): boolean =>
   progress !== null && PROGRESS.indexOf(progress) >= PROGRESS.indexOf(step);

@@ -1,12 +1,12 @@
 import { deliveryEvents, kitchenEvents, kitchenSteps, paymentEvents, paymentSteps } from '@tiffin/contracts';
 import { ignore, subscribe, type Handler, type Tx } from '@tiffin/kit';
 import { copyMenu, copyStore } from '../menus/menu-copy.ts';
-import { settleRefund } from '../refunds/refund.ts';
+import { adoptRefund, settleRefund } from '../refunds/refund.ts';
 import { hearSteps } from '../sagas/hear-steps.ts';
 import { changeOrder } from './change-order.ts';
 import { loadOrder } from './order-table.ts';
 import { noteProgress, type CancelRequest, type Decision, type Order, type Progress } from './order.ts';
-import { requestCancel } from './transitions.ts';
+import { cancelIfRefunded, cancelUnpaid, requestCancel } from './transitions.ts';
 
 async function update(tx: Tx, orderId: string, decide: (order: Order) => Decision<string>): Promise<void> {
   const order = await loadOrder(tx, orderId);
@@ -21,6 +21,8 @@ const reached =
   (progress: Progress): Handler<{ orderId: string }> =>
   (tx, { orderId }) =>
     update(tx, orderId, (order) => noteProgress(order, progress));
+
+const paymentLost: Handler<{ orderId: string }> = (tx, { orderId }) => update(tx, orderId, cancelUnpaid);
 
 export const subscriptions = [
   subscribe(kitchenEvents, {
@@ -45,11 +47,15 @@ export const subscriptions = [
     ...hearSteps(paymentSteps),
     CardActionRequired: (tx, { orderId, revision }) =>
       update(tx, orderId, (order) => ({ order: { ...order, cardActionFor: revision } })),
-    CardRefunded: (tx, { orderId, refundId }) =>
-      update(tx, orderId, (order) => settleRefund(order, refundId, 'SUCCEEDED')),
-    CardRefundFailed: (tx, { orderId, refundId }) =>
-      update(tx, orderId, (order) => settleRefund(order, refundId, 'FAILED')),
+    PaymentLost: paymentLost,
+    CaptureFailed: paymentLost,
+    async CardRefundFound(tx, found) {
+      await update(tx, found.orderId, (order) => adoptRefund(order, found));
+      await update(tx, found.orderId, cancelIfRefunded);
+    },
+    CardRefunded: (tx, outcome) => update(tx, outcome.orderId, (order) => settleRefund(order, outcome, 'SUCCEEDED')),
+    CardRefundFailed: (tx, outcome) => update(tx, outcome.orderId, (order) => settleRefund(order, outcome, 'FAILED')),
     ...ignore("the sagas have payment's replies", 'PaymentChanged'),
-    ...ignore('the customer gets the food either way; settlement holds the money', 'PaymentCaptured', 'CaptureFailed'),
+    ...ignore("the customer's stage does not change", 'PaymentCaptured'),
   }),
 ];

@@ -1,5 +1,14 @@
 import type { Line, OrderState } from '@tiffin/contracts';
-import { deliveredAt, hasReached, type CancelRequest, type Change, type Decision, type Order } from './order.ts';
+import { leftOnCard } from '../refunds/terms.ts';
+import {
+  deliveredAt,
+  hasEnded,
+  hasReached,
+  type CancelRequest,
+  type Change,
+  type Decision,
+  type Order,
+} from './order.ts';
 import { amountsFor, increases, type Amounts, type Quantity } from './pricing.ts';
 
 /** Ends a saga's hold on the order. It rereads the state, so that it never overwrites what it did not lock. */
@@ -39,7 +48,7 @@ export type ReviseRefusal = 'order_busy' | 'order_ended' | 'already_accepted';
 
 /** A revision fails fast on an order that another saga holds. */
 export function beginRevision(order: Order, sagaId: string): Decision<ReviseRefusal> {
-  if (order.state === 'REJECTED' || order.state === 'CANCELED') return { refuse: 'order_ended' };
+  if (hasEnded(order)) return { refuse: 'order_ended' };
   if (hasReached(order, 'accepted')) return { refuse: 'already_accepted' };
   if (order.state !== 'APPROVED') return { refuse: 'order_busy' };
   const locked = { ...order, state: 'REVISION_PENDING', sagaId, reason: null, revision: order.revision + 1 } as const;
@@ -65,13 +74,21 @@ export type CancelRefusal = 'order_ended' | 'already_delivered' | 'already_cooki
 
 /** A cancel waits for an order that another saga holds. */
 export function requestCancel(order: Order, request: CancelRequest): Decision<CancelRefusal> {
-  if (order.state === 'REJECTED' || order.state === 'CANCELED') return { refuse: 'order_ended' };
+  if (hasEnded(order)) return { refuse: 'order_ended' };
   if (deliveredAt(order)) return { refuse: 'already_delivered' };
   if (request.by === 'customer' && hasReached(order, 'cooking')) return { refuse: 'already_cooking' };
   // Only a customer can be refused, so anyone else's request takes the place of a customer's.
   if (order.cancelRequest && (order.cancelRequest.by !== 'customer' || request.by === 'customer')) return { order };
   return { order: { ...order, cancelRequest: request, reason: null }, event: 'OrderCancelRequested' };
 }
+
+/** Like a customer's cancel, it is refused once cooking has begun: the food then goes out, and settlement holds it. */
+export const cancelUnpaid = (order: Order): Decision<CancelRefusal> =>
+  requestCancel(order, { by: 'customer', reason: 'payment_lost' });
+
+/** Whoever refunds the whole charge at the processor before delivery has called the order off. */
+export const cancelIfRefunded = (order: Order): Decision<CancelRefusal> =>
+  leftOnCard(order) > 0 ? { order } : requestCancel(order, { by: 'operator', reason: 'refunded_at_processor' });
 
 /** Gives the order to the cancel that is waiting for it, if there is one and no other saga holds it. */
 export function beginCancel(order: Order, sagaId: string): Change | undefined {
@@ -97,6 +114,6 @@ export function givenBack(
   { order, event }: Change,
 ): { stock: Quantity[] | 'reserved'; coupon: boolean } {
   if (event === 'OrderRevisionRefused') return { stock: 'reserved', coupon: false };
-  const ended = order.state === 'REJECTED' || order.state === 'CANCELED';
+  const ended = hasEnded(order);
   return { stock: increases(ended && !order.wasted ? [] : order.lines, before.lines), coupon: ended };
 }

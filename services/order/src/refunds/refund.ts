@@ -1,48 +1,94 @@
-import type { Fault, Refund, RefundState } from '@tiffin/contracts';
+import type { Fault, Refund } from '@tiffin/contracts';
 import { deliveredAt, type Change, type Decision, type Order } from '../orders/order.ts';
+import { leftToGrant, leftToRequest, shareOf, termsFor, termsForOldApproval, type OrderRefund } from './terms.ts';
 
 /** Each of the order's events carries them all. */
 export const MAX_REFUNDS = 100;
 
-const sumOf = ({ refunds }: Order, ...states: RefundState[]): number =>
-  refunds.filter(({ state }) => states.includes(state)).reduce((sum, { amount }) => sum + amount, 0);
+const refundOf = ({ refunds }: Order, id: string): OrderRefund | undefined => refunds.find((it) => it.id === id);
 
-export const refunded = (order: Order): number => sumOf(order, 'SUCCEEDED');
+const without = (order: Order, id: string): Order => ({
+  ...order,
+  refunds: order.refunds.filter((it) => it.id !== id),
+});
 
-/** Open requests count, so that together they can never pass the total. */
-export const leftToRefund = (order: Order): number => order.total - sumOf(order, 'REQUESTED', 'APPROVED', 'SUCCEEDED');
+const withRefund = (order: Order, changed: OrderRefund): Order => ({
+  ...order,
+  refunds: refundOf(order, changed.id)
+    ? order.refunds.map((refund) => (refund.id === changed.id ? changed : refund))
+    : [...order.refunds, changed],
+});
 
 export type RefundRefusal = 'not_delivered' | 'exceeds_total' | 'too_many_refunds';
 
-export function requestRefund(order: Order, id: string, amount = leftToRefund(order)): Decision<RefundRefusal> {
+/** A request whose ID the order has is a repeat, and changes nothing. */
+export function requestRefund(order: Order, id: string, named?: number): Decision<RefundRefusal> {
+  if (refundOf(order, id)) return { order };
   if (!deliveredAt(order)) return { refuse: 'not_delivered' };
-  if (amount === 0 || amount > leftToRefund(order)) return { refuse: 'exceeds_total' };
-  if (order.refunds.length === MAX_REFUNDS) return { refuse: 'too_many_refunds' };
-  const refund = { id, amount, state: 'REQUESTED', fault: null } as const;
-  return { order: { ...order, refunds: [...order.refunds, refund] }, event: 'RefundRequested' };
+  const amount = named ?? leftToRequest(order);
+  if (amount === 0 || amount > leftToRequest(order)) return { refuse: 'exceeds_total' };
+  if (order.refunds.length >= MAX_REFUNDS) return { refuse: 'too_many_refunds' };
+  const refund = { id, amount, state: 'REQUESTED', fault: null, rest: named === undefined || undefined } as const;
+  return { order: withRefund(order, refund), event: 'RefundRequested' };
 }
 
-const withRefund = (order: Order, changed: Refund): Order => ({
-  ...order,
-  refunds: order.refunds.map((refund) => (refund.id === changed.id ? changed : refund)),
-});
-
 /** `fault` grants the refund, and null denies it. */
-export function decideRefund(order: Order, refund: Refund, fault: Fault | null): Decision<'already_decided'> {
+export function decideRefund(
+  order: Order,
+  refund: OrderRefund,
+  fault: Fault | null,
+): Decision<'already_decided' | 'exceeds_total'> {
   if (refund.state !== 'REQUESTED') return { refuse: 'already_decided' };
   if (!fault) return { order: withRefund(order, { ...refund, state: 'DENIED' }), event: 'RefundDenied' };
+  if (leftToGrant(order) === 0) return { refuse: 'exceeds_total' };
   return {
-    order: withRefund(order, { ...refund, state: 'APPROVED', fault }),
+    order: withRefund(order, { ...refund, ...termsFor(order, refund), state: 'APPROVED', fault }),
     event: 'RefundApproved',
     refundId: refund.id,
   };
 }
 
+/** Takes in the faults that settlement has for adopted refunds, since the last refund's share depends on them. */
+export const withFaults = (order: Order, faults: Readonly<Record<string, Fault>>): Order => ({
+  ...order,
+  refunds: order.refunds.map((refund) => ({ ...refund, fault: refund.fault ?? faults[refund.id] ?? null })),
+});
+
+/** What payment says of a refund. `amount` is what went to the card. */
+export interface CardRefund {
+  readonly refundId: string;
+  readonly amount: number;
+  readonly granted?: Refund;
+}
+
+/** It came before any refund that is still on its way to the card, since payment cuts those to what it left. */
+function adopted(order: Order, { refundId: id, amount }: CardRefund): Refund {
+  const earlier = order.refunds.filter(({ state, adopted }) => adopted || state !== 'APPROVED');
+  const share = shareOf({ ...order, refunds: earlier }, { amount });
+  return { id, amount, card: amount, points: 0, share, state: 'APPROVED', fault: null, adopted: true };
+}
+
+export const adoptRefund = (order: Order, found: CardRefund): Change =>
+  refundOf(order, found.refundId)
+    ? { order }
+    : { order: withRefund(order, adopted(order, found)), event: 'RefundAdopted' };
+
+/** The refund with the terms that it was made on, even if the order has been restored from before its approval. */
+function asMade(order: Order, outcome: CardRefund): OrderRefund {
+  const [own, others] = [refundOf(order, outcome.refundId), without(order, outcome.refundId)];
+  const approved = outcome.granted ?? (own?.state === 'APPROVED' ? own : undefined);
+  if (!approved) return adopted(others, outcome);
+  const refund = { ...own, ...approved, ...(approved.share === undefined && termsForOldApproval(others, approved)) };
+  if (refund.card === outcome.amount) return refund;
+  const amount = outcome.amount + (refund.points ?? 0);
+  return { ...refund, amount, card: outcome.amount, share: shareOf(others, { ...refund, amount }) };
+}
+
 /** A failure is final, and may follow a success. */
-export function settleRefund(order: Order, id: string, state: 'SUCCEEDED' | 'FAILED'): Change {
-  const refund = order.refunds.find((candidate) => candidate.id === id);
-  if (!refund) throw new Error(`The order ${order.id} has no refund ${id}`);
-  if (refund.state === state || refund.state === 'FAILED') return { order };
+export function settleRefund(order: Order, outcome: CardRefund, state: 'SUCCEEDED' | 'FAILED'): Change {
+  const known = refundOf(order, outcome.refundId);
+  if (known?.state === state || known?.state === 'FAILED') return { order };
+  const refund = known?.state === 'SUCCEEDED' ? known : asMade(order, outcome);
   return {
     order: withRefund(order, { ...refund, state }),
     event: state === 'FAILED' ? 'RefundFailed' : 'RefundSucceeded',

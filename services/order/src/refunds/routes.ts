@@ -1,17 +1,18 @@
-import { amount, fault } from '@tiffin/contracts';
+import { amount, fault, refundFaults } from '@tiffin/contracts';
 import { Problem, notFound, route, type Queries } from '@tiffin/kit';
-import { v7 as uuid } from 'uuid';
+import { v5 as uuidFrom } from 'uuid';
 import { z } from 'zod';
 import { changeOrder } from '../orders/change-order.ts';
 import { addRemark, loadOrder } from '../orders/order-table.ts';
 import { refundView, viewOf } from '../orders/order-view.ts';
 import { stageOf, type Order } from '../orders/order.ts';
 import { orderFor, orderParams } from '../orders/read-orders.ts';
-import { MAX_REFUNDS, decideRefund, leftToRefund, requestRefund, type RefundRefusal } from './refund.ts';
+import { MAX_REFUNDS, decideRefund, requestRefund, withFaults, type RefundRefusal } from './refund.ts';
+import { leftToRequest } from './terms.ts';
 
 const WHY_NOT: Record<RefundRefusal, (order: Order) => string> = {
   not_delivered: () => 'The order is not known to be delivered, and only a delivered order can be refunded.',
-  exceeds_total: (order) => `${leftToRefund(order)} is left to refund, after earlier refunds and open requests.`,
+  exceeds_total: (order) => `${leftToRequest(order)} is left to refund, after earlier refunds and open requests.`,
   too_many_refunds: () => `An order can have at most ${MAX_REFUNDS} refund requests.`,
 };
 
@@ -38,9 +39,11 @@ export const refundRoutes = [
     }),
     status: 202,
     response: refundView,
-    async handle({ caller, db, params: { id }, body, transact }) {
+    async handle({ caller, db, params: { id }, body, transact, idempotencyId }) {
+      // The same request gets the same ID even from a restored database, and payment sends each ID once.
+      const newId = uuidFrom(`${id}/${idempotencyId}`, uuidFrom.URL);
       const refundId = await transact(id, async (tx) => {
-        const [order, newId] = [await orderFor(tx, caller, id), uuid()];
+        const order = await orderFor(tx, caller, id);
         const decision = requestRefund(order, newId, body.amount);
         if (decision.refuse) {
           // The rider's word may still be on its way.
@@ -65,11 +68,16 @@ export const refundRoutes = [
     ]),
     status: 202,
     response: refundView,
-    async handle({ caller, db, params: { id, refundId }, body, transact }) {
+    async handle({ caller, db, params: { id, refundId }, body, transact, service, trace }) {
+      const lacksFaults = (await orderFor(db, caller, id)).refunds.some((it) => it.adopted && !it.fault);
+      const faults = lacksFaults ? await service.peers.ask(refundFaults, { orderId: id }, trace) : {};
       await transact(id, async (tx) => {
-        const order = await orderFor(tx, caller, id);
+        const order = withFaults(await loadOrder(tx, id), faults);
         const refund = refundIn(order, refundId);
         const decision = decideRefund(order, refund, body.approve ? body.fault : null);
+        if (decision.refuse === 'exceeds_total') {
+          throw new Problem(409, decision.refuse, 'Other refunds have left nothing to give back. Deny this one.');
+        }
         if (decision.refuse) throw new Problem(409, decision.refuse, `The refund is already ${refund.state}.`);
         await changeOrder(tx, order, decision);
       });

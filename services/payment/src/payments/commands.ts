@@ -17,4 +17,5 @@ export const commands = serve(paymentCommands, {
   AdoptAuthorization: (tx, { orderId, revision }, { replyTo }) =>
     ask(tx, orderId, { type: 'adopt', revision, replyTo }),
   ReleasePayment: (tx, { orderId }, { replyTo }) => ask(tx, orderId, { type: 'release', replyTo }),
+  ReconcilePayment: (tx, { orderId }) => updatePayment(tx, orderId, { type: 'reconcile' }),
 });

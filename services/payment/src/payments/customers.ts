@@ -1,31 +1,74 @@
-import type { Service } from '@tiffin/kit';
+import { consumerKey } from '@tiffin/contracts';
+import { outsideCall, type Queries, type Service, type Tx } from '@tiffin/kit';
 import { LRUCache } from 'lru-cache';
 import { cardProcessor } from '../processor/settings.ts';
+import { asUnknownOutcome } from './unknown-outcome.ts';
 
-const caches = new WeakMap<Service, LRUCache<string, string>>();
-
-/** The processor's customer for a consumer, made on first use. Orders that ask at the same time share one request. */
-export function customerOf(service: Service, consumerId: string): Promise<string> {
-  const cache =
-    caches.get(service) ??
-    new LRUCache<string, string>({
-      max: 20_000,
-      ignoreFetchAbort: true,
-      fetchMethod: (id) => findOrCreate(service, id),
-    });
-  caches.set(service, cache);
-  return cache.forceFetch(consumerId);
+export interface Customer {
+  readonly processorId: string;
+  readonly isReplacement: boolean;
 }
 
-async function findOrCreate(service: Service, consumerId: string): Promise<string> {
-  const known = await service.db.first<{ processorId: string }>`
-    select processor_id from customers where consumer_id = ${consumerId}`;
-  if (known) return known.processorId;
-  const created = await cardProcessor(service).createCustomer(consumerId);
-  // If another replica stored one first, that one is the customer.
-  const stored = await service.db.one<{ processorId: string }>`
-    insert into customers (consumer_id, processor_id) values (${consumerId}, ${created})
-    on conflict (consumer_id) do update set consumer_id = excluded.consumer_id
-    returning processor_id`;
-  return stored.processorId;
+/** An erased consumer gets no new customer. */
+type Cache = LRUCache<string, Customer | 'erased'>;
+
+const caches = new WeakMap<Service, Cache>();
+
+function cacheOf(service: Service): Cache {
+  const cache: Cache =
+    caches.get(service) ??
+    new LRUCache({
+      max: 20_000,
+      ignoreFetchAbort: true,
+      fetchMethod: async (id) => (await findCustomer(service.db, id)) ?? createCustomer(service, id),
+    });
+  caches.set(service, cache);
+  return cache;
+}
+
+export const findCustomer = (db: Queries, consumerId: string): Promise<Customer | undefined> =>
+  db.first`select processor_id, is_replacement from customers where consumer_id = ${consumerId}`;
+
+/** The processor's customer for a consumer, made on first use. Orders that ask at the same time share one request. */
+export const customerOf = (service: Service, consumerId: string): Promise<Customer | 'erased'> =>
+  cacheOf(service).forceFetch(consumerId);
+
+/** For a customer that the processor no longer has: it was deleted there, or belongs to another account. */
+export async function replaceCustomer(
+  service: Service,
+  consumerId: string,
+  gone: Customer,
+): Promise<Customer | 'erased'> {
+  const customer = await createCustomer(service, consumerId, gone.processorId);
+  cacheOf(service).set(consumerId, customer);
+  return customer;
+}
+
+async function createCustomer(service: Service, consumerId: string, inPlaceOf?: string): Promise<Customer | 'erased'> {
+  const created = await cardProcessor(service).createCustomer(consumerId, inPlaceOf);
+  return service.db.transact(consumerKey(consumerId), async (tx) => {
+    if (await tx.first`select from erased_consumers where id = ${consumerId}`) {
+      deleteCustomers.request(tx, consumerKey(consumerId), { consumerId, known: created });
+      return 'erased';
+    }
+    // If another replica stored one first, that one is the customer.
+    await tx.run`
+      insert into customers (consumer_id, processor_id, is_replacement)
+      values (${consumerId}, ${created}, ${inPlaceOf !== undefined})
+      on conflict (consumer_id) do update set processor_id = excluded.processor_id, is_replacement = true
+      where customers.processor_id = ${inPlaceOf}`;
+    return tx.one<Customer>`select processor_id, is_replacement from customers where consumer_id = ${consumerId}`;
+  });
+}
+
+export const deleteCustomers = outsideCall<{ consumerId: string; known?: string }, void>('delete-customers', {
+  perform: ({ consumerId, known }, attempt) =>
+    cardProcessor(attempt.service).deleteCustomers(consumerId, known).catch(asUnknownOutcome(attempt)),
+  record: () => Promise.resolve(),
+});
+
+export async function eraseCustomer(tx: Tx, { consumerId }: { consumerId: string }): Promise<void> {
+  await tx.run`insert into erased_consumers values (${consumerId}) on conflict do nothing`;
+  const customer = await tx.first<Customer>`delete from customers where consumer_id = ${consumerId} returning *`;
+  deleteCustomers.request(tx, consumerKey(consumerId), { consumerId, known: customer?.processorId });
 }

@@ -20,7 +20,7 @@ export function reportFailures(tx: Tx, before: Payment, after: Payment): void {
     });
   }
   for (const { id, cause, status, amount, failure } of changedRefunds(before, after)) {
-    if (status !== 'failed') continue;
+    if (status !== 'failed' || cause === 'adopted') continue;
     tx.afterCommit(() => {
       countRefund(tx.service, { cause });
       tx.log.error({ orderId, refundId: id, amount, reason: failure }, 'refund failed for good');

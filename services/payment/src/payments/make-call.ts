@@ -1,10 +1,12 @@
-import type { CallAttempt } from '@tiffin/kit';
-import { withoutSecrets } from '@tiffin/stripe';
+import type { CallAttempt, Service } from '@tiffin/kit';
+import type { Attempt, Intent, Refusal } from '../processor/card-processor.ts';
 import { cardProcessor } from '../processor/settings.ts';
 import type { Call, CallResult } from '../rules/call.ts';
 import { settle } from '../rules/next-call.ts';
-import { customerOf } from './customers.ts';
+import { customerOf, replaceCustomer, type Customer } from './customers.ts';
 import { findPayment } from './payment-table.ts';
+import { reconcile } from './reconcile.ts';
+import { asUnknownOutcome } from './unknown-outcome.ts';
 
 /** Throws while the outcome is unknown. */
 export async function makeCall(requested: Call, attempt: CallAttempt): Promise<CallResult> {
@@ -14,19 +16,42 @@ export async function makeCall(requested: Call, attempt: CallAttempt): Promise<C
   const payment = mayBeUnwanted ? await findPayment(service.db, requested.orderId) : undefined;
   const call = payment ? settle(payment, requested) : requested;
 
-  const result = await send(call, attempt).catch((error: unknown) => Promise.reject(withoutSecrets(error)));
+  const result = await send(call, attempt).catch(asUnknownOutcome(attempt));
   if (result.kind === 'refusal') {
-    service.log.warn({ orderId: call.orderId, call: call.type, code: result.code }, 'the card processor refused');
+    service.log.warn(
+      { orderId: call.orderId, call: call.type, code: result.code, stripe: result.details },
+      'the card processor refused',
+    );
   }
   return result;
 }
 
-async function send(call: Call, { service, idempotencyKey, requestedAt }: CallAttempt): Promise<CallResult> {
+/** Makes the consumer a new customer if the processor has lost theirs. */
+async function createIntent(
+  service: Service,
+  call: Extract<Call, { type: 'createIntent' }>,
+  attempt: Attempt,
+): Promise<Intent | Refusal> {
+  const create = async (customer: Customer | 'erased'): Promise<Intent | Refusal> => {
+    if (customer === 'erased') return { kind: 'refusal', reason: 'invalid_payment_method', code: 'consumer_erased' };
+    // A key that was used with one customer is refused with another.
+    const key = customer.isReplacement ? `${attempt.key}:${customer.processorId}` : attempt.key;
+    return cardProcessor(service).createIntent({ ...call, customer: customer.processorId }, { ...attempt, key });
+  };
+  const customer = await customerOf(service, call.consumerId);
+  const result = await create(customer);
+  const isGone =
+    result.kind === 'refusal' && result.code === 'resource_missing' && result.details?.param === 'customer';
+  return isGone && customer !== 'erased' ? create(await replaceCustomer(service, call.consumerId, customer)) : result;
+}
+
+async function send(call: Call, callAttempt: CallAttempt): Promise<CallResult> {
+  const { service, idempotencyKey, requestedAt } = callAttempt;
   const processor = cardProcessor(service);
   const attempt = { key: idempotencyKey, since: requestedAt.getTime() };
   switch (call.type) {
     case 'createIntent':
-      return processor.createIntent({ ...call, customer: await customerOf(service, call.consumerId) }, attempt);
+      return createIntent(service, call, attempt);
     case 'confirm':
       return processor.confirm(call.intentId, attempt);
     case 'capture':
@@ -34,10 +59,12 @@ async function send(call: Call, { service, idempotencyKey, requestedAt }: CallAt
     case 'cancel':
       return processor.cancel(call.intentId);
     case 'refund':
-      return processor.refund(call, attempt);
+      return processor.refund(call, { ...callAttempt, key: idempotencyKey });
     case 'lookUpIntent':
       return processor.lookUpIntent(call.intentId);
     case 'lookUpRefund':
       return processor.lookUpRefund(call.processorId);
+    case 'reconcile':
+      return reconcile(call, callAttempt);
   }
 }

@@ -1,9 +1,10 @@
-import { amount, cardAction, orderId, paymentState } from '@tiffin/contracts';
+import { amount, cardAction, orderCharge, orderId, paymentState } from '@tiffin/contracts';
 import { Problem, actsFor, answers, notFound, route } from '@tiffin/kit';
 import { z } from 'zod';
+import { idempotencyKeyOf } from '../rules/call.ts';
 import { cardActionOf, summaryOf } from '../rules/summary.ts';
 import { findPayment } from './payment-table.ts';
-import { updatePayment } from './update-payment.ts';
+import { processorCall, updatePayment } from './update-payment.ts';
 
 export const paymentRoutes = [
   route({
@@ -42,6 +43,29 @@ export const paymentRoutes = [
         await updatePayment(tx, params.orderId, { type: 'retryRelease' });
         return params;
       }),
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/payments/:orderId/reconcile',
+    summary: "Compare an order's payment with the processor and the order, and do what is due",
+    roles: [],
+    params: z.object({ orderId }),
+    status: 202,
+    response: z.object({ orderId }),
+    async handle({ db, params, service, trace, transact }) {
+      const id = params.orderId;
+      if (!(await findPayment(db, id)) && !(await service.peers.ask(orderCharge, params, trace))) {
+        throw notFound(`order ${id}`);
+      }
+      return transact(id, async (tx) => {
+        const { call } = (await findPayment(tx, id)) ?? {};
+        if (call && !(await processorCall.isPending(tx, id)))
+          processorCall.request(tx, id, call, idempotencyKeyOf(call));
+        await updatePayment(tx, id, { type: 'reconcile' });
+        return params;
+      });
+    },
   }),
 
   answers(cardAction, ['order'], async (db, query) => {

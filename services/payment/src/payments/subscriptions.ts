@@ -1,6 +1,7 @@
 import { consumerEvents, kitchenEvents, orderEvents } from '@tiffin/contracts';
 import { ignore, subscribe } from '@tiffin/kit';
 import { ABORT_CHECKOUT } from '../rules/checkout.ts';
+import { eraseCustomer } from './customers.ts';
 import { noteCheckout } from './note-checkout.ts';
 import { updatePayment } from './update-payment.ts';
 
@@ -24,7 +25,7 @@ export const subscriptions = [
   subscribe(consumerEvents, {
     ConsumerVerified: (tx, { orderId }) => noteCheckout(tx, orderId, { consumerVerified: true }),
     ...ignore('without the check the card is never asked', 'ConsumerRefused', 'PointsReturned'),
-    ...ignore("payment keeps none of a consumer's words", 'ConsumerErased'),
+    ConsumerErased: eraseCustomer,
   }),
   subscribe(orderEvents, {
     ...ignore(
@@ -40,16 +41,22 @@ export const subscriptions = [
       'OrderCancelRefused',
       'OrderDelivered',
       'RefundRequested',
-      'RefundApproved',
       'RefundDenied',
       'RefundSucceeded',
       'RefundFailed',
+      'RefundAdopted',
     ),
     ...ignore('it follows only when the card holds nothing', 'OrderCreationFailed'),
     OrderCreated: (tx, { orderId, consumerId, total, paymentMethod, deadline }) =>
       noteCheckout(tx, orderId, { order: { consumerId, total, paymentMethod, deadline } }),
     OrderAbortRequested: (tx, { orderId }) => updatePayment(tx, orderId, ABORT_CHECKOUT),
-    RefundApproved: (tx, { orderId, refundId, amount }) =>
-      updatePayment(tx, orderId, { type: 'refund', refundId, amount }),
+    RefundApproved: (tx, { orderId, refundId, amount, refunds }) =>
+      updatePayment(tx, orderId, { type: 'refund', refundId, amount, ofOrder: refunds }),
+    async OrderRepublished(tx, { orderId, refunds }) {
+      for (const { id, amount, card = amount, state, adopted } of refunds) {
+        if (state !== 'APPROVED' || adopted) continue;
+        await updatePayment(tx, orderId, { type: 'refund', refundId: id, amount: card, ofOrder: refunds });
+      }
+    },
   }),
 ];

@@ -1,7 +1,8 @@
 import { orderId } from '@tiffin/contracts';
-import { type Job, Problem, route, type RouteRequest, type Tx } from '@tiffin/kit';
+import { type Job, Problem, route, type RouteRequest, type Tx, unavailable } from '@tiffin/kit';
+import { withoutSecrets } from '@tiffin/stripe';
 import type { Hint } from '../processor/card-processor.ts';
-import { webhookSecret } from '../processor/settings.ts';
+import { cardProcessor, webhookSecret } from '../processor/settings.ts';
 import { InvalidWebhook, readWebhook } from '../processor/stripe-webhook.ts';
 import { findPayment } from './payment-table.ts';
 import { updatePayment } from './update-payment.ts';
@@ -13,11 +14,20 @@ export const webhookRoute = route({
   signed: true,
   async handle(request) {
     const hint = hintIn(request);
-    if (!hint || !orderId.safeParse(hint.orderId).success) return;
-    const key = hint.orderId.toLowerCase();
-    await request.db.transact(key, (tx) => takeHint(tx, key, hint), request.trace);
+    if (!hint) return;
+    const key = orderId.safeParse(hint.orderId ?? (await orderOf(request, hint.intentId))).data;
+    if (key) await request.db.transact(key, (tx) => takeHint(tx, key, hint), request.trace);
   },
 });
+
+/** After a 503, Stripe sends the event again. */
+const orderOf = ({ service }: RouteRequest, intentId: string): Promise<string | undefined> =>
+  cardProcessor(service)
+    .orderOf(intentId)
+    .catch((error: unknown) => {
+      service.log.warn({ err: withoutSecrets(error), intentId }, "a refund's order could not be looked up");
+      throw unavailable('Stripe');
+    });
 
 function hintIn(request: RouteRequest): Hint | undefined {
   const secret = webhookSecret(request);

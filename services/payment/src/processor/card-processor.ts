@@ -1,3 +1,5 @@
+import type { MoneyAttempt } from '@tiffin/stripe';
+
 /** Where a payment intent stands. `declined` and `canceled` hold nothing; only `captured` has moved money. */
 export type IntentStatus =
   'unconfirmed' | 'needs_action' | 'processing' | 'held' | 'captured' | 'declined' | 'canceled';
@@ -21,6 +23,8 @@ export interface Intent {
   /** Present while the cardholder has to act. */
   clientSecret?: string;
   declineReason?: DeclineReason;
+  /** A cancel found that something else had canceled it first. */
+  wasGone?: true;
 }
 
 export interface CardRefund {
@@ -30,12 +34,23 @@ export interface CardRefund {
   failure?: string;
 }
 
+/** All that the processor has for one revision of an order. */
+export interface FoundIntent {
+  revision: number;
+  amount: number;
+  intent: Intent;
+  /** Oldest first. Only a refund that Tiffin sent has a `key`. */
+  refunds: (CardRefund & { amount: number; key?: string })[];
+}
+
 /** The processor said no, did nothing, and would say no again. */
 export interface Refusal {
   kind: 'refusal';
   reason: DeclineReason;
   /** The processor's error code, for operators. */
   code: string;
+  /** For the log. */
+  details?: { message: string; requestId?: string; param?: string };
 }
 
 /** What makes a write safe to repeat. */
@@ -44,6 +59,9 @@ export interface Attempt {
   /** When the write was first wanted, in epoch milliseconds. */
   since: number;
 }
+
+/** What makes a refund safe to repeat. */
+export type RefundAttempt = Pick<Attempt, 'key'> & MoneyAttempt;
 
 export interface NewIntent {
   orderId: string;
@@ -57,12 +75,23 @@ export interface NewRefund {
   orderId: string;
   intentId: string;
   amount: number;
+  /** A larger amount was refused under the same key. */
+  reduced?: true;
+}
+
+export interface IntentSearch {
+  orderId: string;
+  knownIds: readonly string[];
+  /** Set if the order may have intents besides those. The customer's are found at once, and the rest within a minute. */
+  others?: { customer?: string };
 }
 
 /** A webhook's claim that an object changed. It may be stale or repeated, so it only ever prompts a look-up. */
 export interface Hint {
   eventId: string;
-  orderId: string;
+  /** Absent for a refund made by hand, of which only the intent names the order. */
+  orderId?: string;
+  intentId: string;
   objectId: string;
   status: IntentStatus | CardRefund['status'];
 }
@@ -72,13 +101,18 @@ export interface Hint {
  * with the same `Attempt`, may be made again at any later time without taking effect twice.
  */
 export interface CardProcessor {
-  createCustomer(consumerId: string): Promise<string>;
+  createCustomer(consumerId: string, inPlaceOf?: string): Promise<string>;
+  /** Deletes this customer and any other of the consumer's, with their cards. */
+  deleteCustomers(consumerId: string, known?: string): Promise<void>;
   /** Creates the intent unconfirmed: nothing is held until `confirm`. */
   createIntent(intent: NewIntent, attempt: Attempt): Promise<Intent | Refusal>;
   confirm(intentId: string, attempt: Attempt): Promise<Intent | Refusal>;
   capture(intentId: string, amount: number, attempt: Attempt): Promise<Intent | Refusal>;
   cancel(intentId: string): Promise<Intent>;
-  refund(refund: NewRefund, attempt: Attempt): Promise<CardRefund | Refusal>;
+  refund(refund: NewRefund, attempt: RefundAttempt): Promise<CardRefund | Refusal>;
   lookUpIntent(intentId: string): Promise<Intent>;
   lookUpRefund(refundId: string): Promise<CardRefund>;
+  findIntents(search: IntentSearch): Promise<FoundIntent[]>;
+  /** The order that an intent was made for, if Tiffin made it. */
+  orderOf(intentId: string): Promise<string | undefined>;
 }

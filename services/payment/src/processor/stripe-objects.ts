@@ -1,4 +1,4 @@
-import type { Stripe } from '@tiffin/stripe';
+import { describeRefusal, fromStripeAmount, type Stripe } from '@tiffin/stripe';
 import type { CardRefund, DeclineReason, Intent, IntentStatus, Refusal } from './card-processor.ts';
 
 const INTENT_STATUSES: Record<string, IntentStatus> = {
@@ -28,7 +28,7 @@ export function toIntent(intent: Stripe.PaymentIntent): Intent {
     kind: 'intent',
     id: intent.id,
     status,
-    captured: intent.amount_received,
+    captured: fromStripeAmount(intent.amount_received, intent.currency),
     paymentMethod: typeof method === 'string' ? method : (method?.id ?? null),
     ...(status === 'needs_action' && intent.client_secret !== null && { clientSecret: intent.client_secret }),
     ...(status === 'declined' && { declineReason: declineReason(intent.last_payment_error ?? {}) }),
@@ -43,12 +43,14 @@ export function toRefund(refund: Stripe.Refund): CardRefund {
 }
 
 export function toRefusal(error: Stripe.errors.StripeError): Refusal {
-  return { kind: 'refusal', reason: refusalReason(error), code: error.code ?? 'invalid_request' };
+  const { code, ...details } = describeRefusal(error);
+  return { kind: 'refusal', reason: refusalReason(error), code, details };
 }
 
 function refusalReason(error: Stripe.errors.StripeError): DeclineReason {
   if (error.rawType === 'card_error') return declineReason(error);
   if (error.code === 'amount_too_small' || error.code === 'amount_too_large') return 'amount_not_chargeable';
+  if (error.statusCode === 403) return 'processor_refused';
   // The error for a payment method that is used up has neither a code nor a param.
   if (error.param === 'payment_method' || /payment ?method/i.test(error.message)) return 'invalid_payment_method';
   return 'processor_refused';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Sandbox, startSandbox } from '@tiffin/sandbox';
 import { connectStripe, type Stripe } from '@tiffin/stripe';
-import type { Attempt, Intent, NewIntent, Refusal } from './card-processor.ts';
+import type { Intent, NewIntent, Refusal } from './card-processor.ts';
 import { StripeProcessor } from './stripe-processor.ts';
 
 const KEY = 'sk_test_adapter';
@@ -38,8 +38,16 @@ async function control(path: string, body: object = {}): Promise<void> {
   if (!response.ok) throw new Error(await response.text());
 }
 
-function attempt(ageMs = 0): Attempt {
-  return { key: randomUUID(), since: Date.now() - ageMs };
+/** As the kit keeps it between the attempts at one call. */
+function attempt(ageMs = 0) {
+  const same = {
+    key: randomUUID(),
+    since: Date.now() - ageMs,
+    round: 1,
+    held: false,
+    hold: async () => void (same.held = true),
+  };
+  return same;
 }
 
 function order(paymentMethod = 'pm_card_visa'): NewIntent {
@@ -139,17 +147,82 @@ test('a refund can be pending, fail later, or be refused', async () => {
   expect(await processor.lookUpRefund(refund.id)).toMatchObject({ status: 'failed' });
 });
 
+test('what the account does not have holds nothing, and is not asked for again and again', async () => {
+  expect(await processor.lookUpIntent('pi_gone')).toMatchObject({ status: 'canceled' });
+  expect(await processor.capture('pi_gone', 1000, attempt())).toMatchObject({ status: 'canceled' });
+  expect(await processor.cancel('pi_gone')).toMatchObject({ status: 'canceled' });
+  expect(await processor.lookUpRefund('re_gone')).toMatchObject({ status: 'failed' });
+  expect(await processor.refund({ orderId: 'o', intentId: 'pi_gone', amount: 1 }, attempt())).toMatchObject({
+    kind: 'refusal',
+  });
+});
+
+test("a 403 is a refusal, with Stripe's message and request ID", async () => {
+  await control('faults', { forbidWrites: 1 });
+  expect(await processor.createIntent(order(), attempt())).toMatchObject({
+    reason: 'processor_refused',
+    details: { message: expect.stringContaining('permission'), requestId: expect.stringMatching(/^req_/) },
+  });
+});
+
+test.each([
+  ['ISK', 100_000],
+  ['UGX', 100_000],
+  ['KWD', 1000],
+])('1,000 in %s is %i at Stripe, and back', async (currency, atStripe) => {
+  const inCurrency = new StripeProcessor(stripe, currency);
+  const wanted = order();
+  const { id } = intentOf(await inCurrency.createIntent(wanted, attempt()));
+  await inCurrency.confirm(id, attempt());
+  expect(await inCurrency.capture(id, 1000, attempt())).toMatchObject({ captured: 1000 });
+  await inCurrency.refund({ orderId: wanted.orderId, intentId: id, amount: 300 }, attempt());
+  expect((await stripe.paymentIntents.retrieve(id)).amount_received).toBe(atStripe);
+  expect((await stripe.refunds.list({ payment_intent: id })).data).toMatchObject([{ amount: 0.3 * atStripe }]);
+  expect(await inCurrency.findIntents({ orderId: wanted.orderId, knownIds: [id] })).toMatchObject([
+    { amount: 1000, refunds: [{ amount: 300 }] },
+  ]);
+});
+
+test('a total that a currency of three decimals cannot charge is refused as such', async () => {
+  const result = await new StripeProcessor(stripe, 'KWD').createIntent({ ...order(), amount: 1005 }, attempt());
+  expect(result).toMatchObject({ reason: 'amount_not_chargeable' });
+});
+
+test("an order's intents are found by search, and by their customer while the search lags", async () => {
+  const { orderId } = order();
+  const find = (others) => processor.findIntents({ orderId, knownIds: [], others });
+  await create();
+  const { id } = intentOf(await processor.createIntent({ ...order(), orderId }, attempt()));
+  expect(await find({})).toMatchObject([{ revision: 0, intent: { id } }]);
+  await control('faults', { searchLagMs: 60_000 });
+  expect([await find({}), await find({ customer })]).toMatchObject([[], [{ intent: { id } }]]);
+});
+
+test("deleting a consumer's customers takes all of theirs, and nobody else's", async () => {
+  const consumerId = `o'${randomUUID()}`;
+  const ids = [
+    await processor.createCustomer(consumerId),
+    await processor.createCustomer(consumerId, 'cus_lost'),
+    await processor.createCustomer(consumerId.toUpperCase()),
+  ];
+  await processor.deleteCustomers(consumerId, ids[0]);
+  const after = await Promise.all(ids.map((id) => stripe.customers.retrieve(id)));
+  expect(after.map(({ deleted }) => deleted)).toEqual([true, true, undefined]);
+});
+
 describe.each([
   { name: 'a dropped reply', faults: { dropReplies: 2 }, ageMs: 0 },
   { name: 'a dropped reply whose key has expired', faults: { dropReplies: 2 }, ageMs: TWO_DAYS_MS },
   { name: 'a 500 that did nothing', faults: { errorsBeforeWrite: 1 }, ageMs: 0 },
   { name: 'a 500 that did the work', faults: { errorsAfterWrite: 1 }, ageMs: 0 },
 ])('after $name', ({ faults, ageMs }) => {
-  async function failThenRetry<T>(call: (same: Attempt) => Promise<T>): Promise<T> {
+  async function failThenRetry<T>(call: (same: ReturnType<typeof attempt>) => Promise<T>): Promise<T> {
     const same = attempt(ageMs);
     await control('faults', faults);
     await expect(call(same)).rejects.toThrow();
     if (ageMs > 0) await control('forget_idempotency_keys');
+    // An operator releases a held call.
+    if (same.held) Object.assign(same, { held: false, round: 2 });
     await call(same);
     return call(same);
   }

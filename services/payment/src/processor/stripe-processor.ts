@@ -1,9 +1,27 @@
 import { hash } from 'node:crypto';
-import { isRefusal, keyMayHaveExpired, type Stripe, writeOnce } from '@tiffin/stripe';
-import type { Attempt, CardProcessor, CardRefund, Intent, NewIntent, NewRefund, Refusal } from './card-processor.ts';
+import {
+  amountStep,
+  isRefusal,
+  keyMayHaveExpired,
+  moveMoneyOnce,
+  type Stripe,
+  toStripeAmount,
+  writeOnce,
+} from '@tiffin/stripe';
+import type {
+  Attempt,
+  CardProcessor,
+  CardRefund,
+  FoundIntent,
+  Intent,
+  IntentSearch,
+  NewIntent,
+  NewRefund,
+  RefundAttempt,
+  Refusal,
+} from './card-processor.ts';
 import { toIntent, toRefund, toRefusal } from './stripe-objects.ts';
-
-const CLOCK_SKEW_SECONDS = 3600;
+import { byMetadata, findIntents, refundsOf, unlessMissing } from './stripe-search.ts';
 
 export class StripeProcessor implements CardProcessor {
   readonly #stripe: Stripe;
@@ -14,9 +32,9 @@ export class StripeProcessor implements CardProcessor {
     this.#currency = currency.toLowerCase();
   }
 
-  async createCustomer(consumerId: string): Promise<string> {
+  async createCustomer(consumerId: string, inPlaceOf = ''): Promise<string> {
     const customer = await writeOnce({
-      key: `customer:${hash('sha256', consumerId)}`,
+      key: `customer:${hash('sha256', consumerId)}${inPlaceOf}`,
       send: (options) => this.#stripe.customers.create({ metadata: { consumerId } }, options),
       // A customer whose ID was lost has no card and no payment, so a second one does no harm.
       lookUp: () => Promise.resolve(undefined),
@@ -25,10 +43,23 @@ export class StripeProcessor implements CardProcessor {
     return customer.id;
   }
 
-  createIntent(intent: NewIntent, { key, since }: Attempt): Promise<Intent | Refusal> {
+  async deleteCustomers(consumerId: string, known?: string): Promise<void> {
+    const { customers } = this.#stripe;
+    if (known) await customers.del(known).catch(unlessMissing);
+    const others = await customers.search(byMetadata('consumerId', consumerId)).autoPagingToArray({ limit: 1000 });
+    // Stripe's search ignores letter case, and two consumers' IDs may differ by nothing else.
+    for (const { id, metadata } of others) {
+      if (metadata['consumerId'] === consumerId) await customers.del(id).catch(unlessMissing);
+    }
+  }
+
+  async createIntent(intent: NewIntent, { key, since }: Attempt): Promise<Intent | Refusal> {
+    if (intent.amount % amountStep(this.#currency) !== 0) {
+      return { kind: 'refusal', reason: 'amount_not_chargeable', code: 'amount_must_end_in_zero' };
+    }
     const { orderId, revision, customer } = intent;
     const params: Stripe.PaymentIntentCreateParams = {
-      amount: intent.amount,
+      amount: toStripeAmount(intent.amount, this.#currency),
       currency: this.#currency,
       customer,
       payment_method: intent.paymentMethod,
@@ -37,15 +68,14 @@ export class StripeProcessor implements CardProcessor {
       setup_future_usage: 'on_session',
       metadata: { orderId, revision },
     };
-    const created = { gte: Math.floor(since / 1000) - CLOCK_SKEW_SECONDS };
     return writeOnce({
       key,
       send: (options) => this.#stripe.paymentIntents.create(params, options),
       lookUp: () =>
         find(
-          this.#stripe.paymentIntents.list({ customer, created, limit: 100 }),
+          this.#stripe.paymentIntents.list({ customer, limit: 100 }),
           ({ metadata }) => metadata['orderId'] === orderId && metadata['revision'] === String(revision),
-        ),
+        ).catch(unlessMissing),
       lookUpFirst: keyMayHaveExpired(since),
     }).then(toIntent, refusalOrThrow);
   }
@@ -58,7 +88,7 @@ export class StripeProcessor implements CardProcessor {
 
   capture(id: string, amount: number, attempt: Attempt): Promise<Intent | Refusal> {
     return this.#advance(id, attempt, 'held', (options) =>
-      this.#stripe.paymentIntents.capture(id, { amount_to_capture: amount }, options),
+      this.#stripe.paymentIntents.capture(id, { amount_to_capture: toStripeAmount(amount, this.#currency) }, options),
     );
   }
 
@@ -69,32 +99,44 @@ export class StripeProcessor implements CardProcessor {
     } catch (error) {
       if (!isRefusal(error)) throw error;
       const intent = await this.lookUpIntent(id);
-      if (intent.status === 'canceled' || intent.status === 'captured') return intent;
+      if (intent.status === 'canceled') return { ...intent, wasGone: true };
+      if (intent.status === 'captured') return intent;
       throw error;
     }
   }
 
-  refund({ orderId, intentId, amount }: NewRefund, { key }: Attempt): Promise<CardRefund | Refusal> {
-    return writeOnce({
-      key,
-      send: (options) =>
-        this.#stripe.refunds.create({ payment_intent: intentId, amount, metadata: { orderId, key } }, options),
-      lookUp: () =>
-        find(
-          this.#stripe.refunds.list({ payment_intent: intentId, limit: 100 }),
-          ({ metadata }) => metadata?.['key'] === key,
-        ),
-      // Always, since a database restored from a backup has forgotten that it ever asked.
-      lookUpFirst: true,
-    }).then(toRefund, refusalOrThrow);
+  refund(refund: NewRefund, { key, ...attempt }: RefundAttempt): Promise<CardRefund | Refusal> {
+    const { orderId, intentId, reduced } = refund;
+    const amount = toStripeAmount(refund.amount, this.#currency);
+    return moveMoneyOnce(
+      {
+        key: reduced ? `${key}:for-${amount}` : key,
+        send: (options) =>
+          this.#stripe.refunds.create({ payment_intent: intentId, amount, metadata: { orderId, key } }, options),
+        lookUp: async () =>
+          (await refundsOf(this.#stripe, intentId)).findLast(({ metadata }) => metadata?.['key'] === key),
+      },
+      attempt,
+    ).then(toRefund, refusalOrThrow);
   }
 
+  /** An intent that the account does not have, as after a change from a test key to a live one, holds nothing. */
   async lookUpIntent(id: string): Promise<Intent> {
-    return toIntent(await this.#stripe.paymentIntents.retrieve(id));
+    const intent = await this.#stripe.paymentIntents.retrieve(id).catch(unlessMissing);
+    return intent ? toIntent(intent) : { kind: 'intent', id, status: 'canceled', captured: 0, paymentMethod: null };
   }
 
   async lookUpRefund(id: string): Promise<CardRefund> {
-    return toRefund(await this.#stripe.refunds.retrieve(id));
+    const refund = await this.#stripe.refunds.retrieve(id).catch(unlessMissing);
+    return refund ? toRefund(refund) : { kind: 'refund', id, status: 'failed', failure: 'resource_missing' };
+  }
+
+  findIntents(search: IntentSearch): Promise<FoundIntent[]> {
+    return findIntents(this.#stripe, search);
+  }
+
+  async orderOf(intentId: string): Promise<string | undefined> {
+    return (await this.#stripe.paymentIntents.retrieve(intentId).catch(unlessMissing))?.metadata['orderId'];
   }
 
   /** Moves an intent on from the status `from`. If it has already left that, its present state is the answer. */

@@ -4,15 +4,18 @@ import { toIntent, toRefund } from './stripe-objects.ts';
 
 export class InvalidWebhook extends Error {}
 
-/** Checks the signature over the raw bytes. Gives nothing for an event about something that Tiffin did not make. */
+/** Checks the signature over the raw bytes. Gives nothing for an event that cannot be about an order. */
 export function readWebhook(body: Buffer, signature: string, secret: string): Hint | undefined {
-  const event = verify(body, signature, secret);
-  const object = event.data.object;
+  const { id: eventId, data } = verify(body, signature, secret);
+  const { object } = data;
   if (!('object' in object) || (object.object !== 'payment_intent' && object.object !== 'refund')) return undefined;
   const orderId = object.metadata?.['orderId'];
-  if (orderId === undefined) return undefined;
-  const { status } = object.object === 'refund' ? toRefund(object) : toIntent(object);
-  return { eventId: event.id, orderId, objectId: object.id, status };
+  const about = { eventId, orderId, objectId: object.id };
+  if (object.object === 'payment_intent') {
+    return orderId === undefined ? undefined : { ...about, intentId: object.id, status: toIntent(object).status };
+  }
+  const intentId = object.payment_intent;
+  return typeof intentId === 'string' ? { ...about, intentId, status: toRefund(object).status } : undefined;
 }
 
 function verify(body: Buffer, signature: string, secret: string): Stripe.Event {

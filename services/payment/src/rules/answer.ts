@@ -1,5 +1,5 @@
 import type { AuthorizationRefusal } from './authorization.ts';
-import { authorizationOf, isCleared, type Asker, type Payment, type Waiter } from './payment.ts';
+import { authorizationOf, isCleared, isReconciling, type Asker, type Payment, type Waiter } from './payment.ts';
 
 export interface Reply {
   readonly to: Asker;
@@ -23,7 +23,7 @@ export function answerWaiters(draft: Payment): Reply[] {
 function answerTo(payment: Payment, waiter: Waiter): Answer {
   const onceCleared = (authorizations: Payment['authorizations']): Answer =>
     authorizations.every((it) => isCleared(payment, it)) ? 'done' : 'later';
-  if (waiter.type === 'release') return onceCleared(payment.authorizations);
+  if (waiter.type === 'release') return isReconciling(payment) ? 'later' : onceCleared(payment.authorizations);
 
   const authorization = authorizationOf(payment, waiter.revision);
   if (!authorization || authorization.verdict === 'pending') return 'later';
@@ -35,7 +35,7 @@ function answerTo(payment: Payment, waiter: Waiter): Answer {
     case 'abort':
       return verdict === 'abandoned' ? onceCleared([authorization]) : 'already_answered';
     case 'adopt':
-      if (verdict !== 'approved') return 'done';
+      if (verdict !== 'approved') return isReconciling(payment) ? 'later' : 'done';
       return onceCleared(payment.authorizations.filter(({ revision }) => revision < waiter.revision));
   }
 }

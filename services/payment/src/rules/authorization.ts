@@ -39,6 +39,10 @@ export function mayHold(authorization: Authorization): boolean {
   return authorization.confirmed === true && isOpen(authorization);
 }
 
+export function hasMoney(intent: Intent | undefined): boolean {
+  return intent?.status === 'held' || intent?.status === 'captured';
+}
+
 export function isWaitingOnCardholderOrBank({ intent }: Authorization): boolean {
   return intent?.status === 'needs_action' || intent?.status === 'processing';
 }

@@ -1,11 +1,22 @@
-import { type Authorization, type AuthorizationRefusal, isUndecided } from './authorization.ts';
-import { authorizationOf, inForce, isBeingRevised, isCleared, type Payment, unrefunded } from './payment.ts';
-import type { Refund } from './refund.ts';
+import { type Authorization, type AuthorizationRefusal, hasMoney, isUndecided } from './authorization.ts';
+import {
+  authorizationOf,
+  inForce,
+  isBeingRevised,
+  isCleared,
+  isReconciling,
+  type Payment,
+  unrefunded,
+} from './payment.ts';
+import { drawsOnCapture, type Refund } from './refund.ts';
 
 /** Draws every conclusion from the draft's facts that needs no call. */
 export function conclude(draft: Payment, now: number): void {
   for (const authorization of draft.authorizations) concludeAuthorization(draft, authorization, now);
+  concludeRefundsHeardOf(draft);
+  if (isReconciling(draft)) return;
   concludeCapture(draft);
+  concludeLoss(draft);
   for (const refund of draft.refunds) concludeRefund(draft, refund);
 }
 
@@ -24,6 +35,8 @@ function concludeAuthorization(draft: Payment, authorization: Authorization, now
   if (authorization.verdict !== 'pending' || authorization.amount === undefined) return;
   if (now >= (authorization.deadline ?? Infinity)) {
     authorization.verdict = 'abandoned';
+    // A restored database may have forgotten that it answered in time.
+    draft.inDoubt = true;
     return;
   }
   authorization.refusal ??= reasonToRefuse(draft, authorization);
@@ -58,22 +71,46 @@ function concludeCapture(draft: Payment): void {
   else if (draft.released || isBeingRevised(draft)) return;
   else if (authorization?.amount === 0 || status === 'captured') draft.capture = 'done';
   else {
-    if (status === 'canceled') draft.captureFailure ??= 'hold_expired';
+    if (authorization && status !== 'held') draft.captureFailure ??= 'hold_expired';
     if (checkoutFailed(draft)) draft.captureFailure ??= 'not_authorized';
     if (draft.captureFailure) draft.capture = 'failed';
   }
 }
 
+function concludeLoss(draft: Payment): void {
+  if (draft.capture || draft.released || isBeingRevised(draft)) return;
+  const authorization = inForce(draft);
+  if (authorization?.amount && !hasMoney(authorization.intent)) draft.lost = true;
+}
+
+function concludeRefundsHeardOf(draft: Payment): void {
+  if (draft.call || !draft.refundsHeardOf) return;
+  if (draft.refundsHeardOf.some((id) => !draft.refunds.some((it) => it.processorId === id))) draft.inDoubt = true;
+  draft.refundsHeardOf = undefined;
+}
+
 function concludeRefund(draft: Payment, refund: Refund): void {
   // While a call is under way, what has been captured and refunded is not known.
-  if (refund.status !== 'wanted' || draft.call) return;
-  const authorization = inForce(draft);
-  if (draft.capture === 'done' && authorization) {
-    if (refund.amount === 0) refund.status = 'succeeded';
-    else if (refund.amount > unrefunded(draft, authorization)) fail(refund, 'exceeds_capture');
-  } else if (draft.capture === 'failed' || draft.released || checkoutFailed(draft)) {
-    fail(refund, 'not_captured');
+  if ((refund.status !== 'wanted' && refund.status !== 'refused') || draft.call) return;
+  const authorization = chargeFor(draft, refund);
+  if (!authorization) {
+    if (draft.capture === 'failed' || draft.released || checkoutFailed(draft)) fail(refund, 'not_captured');
+    return;
   }
+  const left = unrefunded(draft, authorization);
+  if (refund.amount > left && draft.refunds.some((it) => it.cause === 'adopted' && drawsOnCapture(it))) {
+    if (refund.status === 'refused') refund.reduced = true;
+    Object.assign(refund, { amount: left, status: 'wanted', failure: undefined });
+  }
+  if (refund.status === 'refused') refund.status = 'failed';
+  else if (refund.amount === 0) refund.status = 'succeeded';
+  else if (refund.amount > left) fail(refund, 'exceeds_capture');
+}
+
+/** The authorization whose capture the refund draws on, once there is one. */
+export function chargeFor(payment: Payment, { revision }: Refund): Authorization | undefined {
+  if (revision !== undefined) return authorizationOf(payment, revision);
+  return payment.capture === 'done' ? inForce(payment) : undefined;
 }
 
 function fail(refund: Refund, failure: string): void {

@@ -35,6 +35,28 @@ const intent = (status: IntentStatus, more: Partial<Intent> = {}): Input =>
   result({ kind: 'intent', id: 'pi_0', status, captured: 0, paymentMethod: 'pm_saved', ...more });
 const refundIs = (status: CardRefund['status']): Input => result({ kind: 'refund', id: 're_1', status });
 
+const standing = { consumerId: 'c', total: 1000, revision: 0, phase: 'standing', accepted: false };
+/** The result of a reconciliation. Each intent is a status, or a status with other fields. */
+const found = (order, ...intents): Input =>
+  result({
+    kind: 'findings',
+    order: order && { ...standing, ...order },
+    intents: intents.map(({ status, refunds = [], amount = 1000 }, revision) => ({
+      revision,
+      amount,
+      intent: {
+        kind: 'intent',
+        id: `pi_${revision}`,
+        status,
+        captured: status === 'captured' ? amount : 0,
+        paymentMethod: 'pm_saved',
+      },
+      refunds: refunds.map((it) => ({ kind: 'refund', status: 'succeeded', ...it })),
+    })),
+  });
+const foundByHand = (amount) => found({ accepted: true }, { status: 'captured', refunds: [{ id: 're_hand', amount }] });
+const tooLarge = result({ kind: 'refusal', reason: 'processor_refused', code: 'amount_too_large' });
+
 const confirming = [authorize(), intent('unconfirmed')];
 const challenged = [...confirming, intent('needs_action', { clientSecret: 'secret' })];
 const held = [...confirming, intent('held')];
@@ -83,14 +105,18 @@ describe('authorizing', () => {
     expect(when(given(), authorize(0, 1000, { paymentMethod: undefined }))).toMatchObject(refusal);
   });
 
-  test('a total of 0 is authorized, captured and released with no card and no call', () => {
+  test('a total of 0 is authorized, captured and released with no card, once the order agrees', () => {
     const free = authorize(0, 0, { paymentMethod: undefined });
     expect(when(given(), free)).toMatchObject({ state: 'AUTHORIZED', call: undefined, replies: ['authorize done'] });
-    expect(when(given(free), accept)).toMatchObject({
+    expect(when(given(free, accept), found({ total: 0 }))).toMatchObject({
       call: undefined,
       events: [{ type: 'PaymentCaptured', data: { amount: 0 } }],
     });
-    expect(when(given(free), release)).toMatchObject({ state: 'VOIDED', call: undefined, replies: ['release done'] });
+    expect(when(given(free, release), found({ total: 0 }))).toMatchObject({
+      state: 'VOIDED',
+      call: undefined,
+      replies: ['release done'],
+    });
   });
 
   test('PaymentChanged is published only on a change, with a growing version', () => {
@@ -112,7 +138,9 @@ describe('3-D Secure', () => {
   });
 
   test('an approval after the deadline is voided, and never answered', () => {
-    expect(when(given(...challenged, hint('pi_0', 'held')), intent('held'), DEADLINE)).toMatchObject({
+    const late = decide(given(...challenged, hint('pi_0', 'held')), intent('held'), DEADLINE);
+    expect(late.replies).toEqual([]);
+    expect(when(late.payment, found({ phase: 'placing' }, { status: 'held' }), DEADLINE)).toMatchObject({
       call: { type: 'cancel' },
       replies: [],
     });
@@ -139,7 +167,10 @@ describe('aborting', () => {
 
   test('leaves a tombstone for an authorization that comes later', () => {
     expect(when(given(), abort())).toMatchObject({ state: 'VOIDED', replies: ['abort done'] });
-    expect(when(given(abort()), authorize())).toMatchObject({ call: undefined, replies: [] });
+    expect(when(given(abort(), found({ phase: 'placing' })), authorize())).toMatchObject({
+      call: undefined,
+      replies: [],
+    });
   });
 
   test('does not wait for an intent that will never be confirmed', () => {
@@ -161,8 +192,11 @@ describe('aborting', () => {
 
 describe('releasing', () => {
   test('before the authorization leaves no hold', () => {
-    expect(when(given(), release)).toMatchObject({ state: 'VOIDED', replies: ['release done'] });
-    expect(when(given(release), authorize())).toMatchObject({ call: undefined, replies: ['authorize payment_closed'] });
+    expect(when(given(release), found(null))).toMatchObject({ state: 'VOIDED', replies: ['release done'] });
+    expect(when(given(release, found(null)), authorize())).toMatchObject({
+      call: undefined,
+      replies: ['authorize payment_closed'],
+    });
   });
 
   test('voids a hold, and bars its capture', () => {
@@ -238,12 +272,14 @@ describe('revising', () => {
 
 describe('capturing', () => {
   test('waits for an authorization that it overtook, and happens once', () => {
-    expect(when(given(accept, ...confirming), intent('held'))).toMatchObject({ call: { type: 'capture' } });
+    expect(when(given(accept, found({ phase: 'placing' }), ...confirming), intent('held'))).toMatchObject({
+      call: { type: 'capture' },
+    });
     expect(when(given(...captured), accept)).toMatchObject({ state: 'CAPTURED', call: undefined, events: [] });
   });
 
   test('an expired hold fails for good', () => {
-    expect(when(given(...held, accept), intent('canceled'))).toMatchObject({
+    expect(when(given(...held, accept, intent('canceled')), found({}, { status: 'canceled' }))).toMatchObject({
       state: 'VOIDED',
       call: undefined,
       events: [{ type: 'CaptureFailed', data: { reason: 'hold_expired' } }],
@@ -253,14 +289,24 @@ describe('capturing', () => {
 
 describe('refunding', () => {
   test('waits for a capture that it overtook', () => {
-    expect(when(given(...held, refund('a', 300), accept), intent('captured', { captured: 1000 }))).toMatchObject({
+    expect(
+      when(
+        given(...held, refund('a', 300), found({}, { status: 'held' }), accept),
+        intent('captured', { captured: 1000 }),
+      ),
+    ).toMatchObject({
       call: { type: 'refund', amount: 300 },
     });
   });
 
   test('is not repeated, and never exceeds the capture', () => {
     const refunded = given(...captured, refund('a', 600), refundIs('succeeded'));
-    expect(when(refunded, refund('a', 600))).toMatchObject({ state: 'CAPTURED', call: undefined, events: [] });
+    expect(when(refunded, refund('a', 600))).toMatchObject({
+      state: 'CAPTURED',
+      refunded: 600,
+      call: undefined,
+      events: [{ type: 'CardRefunded', data: { refundId: 'a', amount: 600 } }],
+    });
     expect(when(refunded, refund('b', 401))).toMatchObject({
       call: undefined,
       events: [{ type: 'CardRefundFailed', data: { refundId: 'b', reason: 'exceeds_capture' } }],
@@ -288,6 +334,64 @@ describe('refunding', () => {
       refunded: 0,
       events: [{ type: 'CardRefundFailed' }],
     });
+  });
+});
+
+describe('what the processor does by itself', () => {
+  test('a hold that is gone is announced once, and only after looking for a later one', () => {
+    const gone = [...held, hint('pi_0', 'canceled'), intent('canceled')];
+    expect(when(given(...gone.slice(0, -1)), gone.at(-1))).toMatchObject({ call: { type: 'reconcile' }, events: [] });
+    const lost = found({}, { status: 'canceled' });
+    expect(when(given(...gone), lost)).toMatchObject({ state: 'VOIDED', events: [{ type: 'PaymentLost' }] });
+    expect(when(given(...gone, lost), { type: 'recheck' })).toMatchObject({ events: [] });
+  });
+
+  test('a refund by hand is adopted, and a release sends the rest', () => {
+    const heard = [...captured, hint('re_hand', 'succeeded')];
+    expect(when(given(...heard), foundByHand(300))).toMatchObject({
+      refunded: 300,
+      events: [{ type: 'CardRefundFound', data: { amount: 300 } }, { type: 'CardRefunded' }],
+    });
+    expect(when(given(...heard, foundByHand(300)), release)).toMatchObject({ call: { type: 'refund', amount: 700 } });
+  });
+
+  test.each([release, refund('a', 1000)])(
+    'a $type that such a refund got in the way of sends what is left',
+    (input) => {
+      const refused = [...captured, input, tooLarge];
+      expect(when(given(...refused), foundByHand(300))).toMatchObject({
+        call: { type: 'refund', amount: 700, reduced: true },
+        replies: [],
+      });
+      expect(when(given(...refused), foundByHand(1000))).toMatchObject({ state: 'REFUNDED', call: undefined });
+    },
+  );
+
+  test('a refusal with no such cause fails the refund', () => {
+    expect(when(given(...captured, refund('a', 1000), tooLarge), found({}, { status: 'captured' }))).toMatchObject({
+      call: undefined,
+      events: [{ type: 'CardRefundFailed', data: { reason: 'amount_too_large' } }],
+    });
+  });
+
+  test('a second refund under the same key is adopted', () => {
+    const twice = ['re_1', 're_2'].map((id) => ({ id, amount: 300, key: 'o:refund:a' }));
+    const heard = given(...captured, refund('a', 300), refundIs('succeeded'), hint('re_2', 'succeeded'));
+    expect(when(heard, found({}, { status: 'captured', refunds: twice }))).toMatchObject({
+      refunded: 600,
+      events: [{ type: 'CardRefundFound' }, { type: 'CardRefunded' }],
+    });
+  });
+});
+
+test('an order that has forgotten a refund hears of it again, and gets no other until then', () => {
+  const refunded = given(...captured, refund('a', 300), refundIs('succeeded'));
+  expect(when(refunded, { ...refund('b', 300), ofOrder: [{ id: 'b' }] })).toMatchObject({
+    call: undefined,
+    events: [
+      { type: 'CardRefunded', data: { refundId: 'a' } },
+      { type: 'CardRefundFailed', data: { refundId: 'b', reason: 'order_lacks_a_refund' } },
+    ],
   });
 });
 

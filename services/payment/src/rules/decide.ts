@@ -2,9 +2,9 @@ import { answerWaiters, type Reply } from './answer.ts';
 import { isWaitingOnCardholderOrBank } from './authorization.ts';
 import type { Call } from './call.ts';
 import { conclude } from './conclude.ts';
-import { eventsSince, type PaymentEvent } from './events.ts';
+import { eventsSince, knownToOthers, type PaymentEvent } from './events.ts';
 import { nextCall } from './next-call.ts';
-import { draftOf, type Payment } from './payment.ts';
+import { draftOf, isWaitingToCapture, type Payment } from './payment.ts';
 import { type Input, record } from './record.ts';
 
 /** Webhooks usually come first. These bound the delay when one is lost. */
@@ -29,12 +29,13 @@ export function decide(before: Payment, input: Input, now: number): Decision {
   const call = payment.call ? undefined : nextCall(payment);
   payment.call ??= call;
   const replies = answerWaiters(payment);
-  const events = eventsSince(before, payment, now);
+  const events = eventsSince(knownToOthers(before, input), payment, now);
   return { payment, replies, events, call, recheckAt: recheckAt(payment, now) };
 }
 
-function recheckAt({ call, authorizations, refunds }: Payment, now: number): number | undefined {
+function recheckAt(payment: Payment, now: number): number | undefined {
+  const { call, authorizations, refunds } = payment;
   if (call) return undefined;
-  if (authorizations.some(isWaitingOnCardholderOrBank)) return now + RECHECK_INTENT_MS;
+  if (authorizations.some(isWaitingOnCardholderOrBank) || isWaitingToCapture(payment)) return now + RECHECK_INTENT_MS;
   return refunds.some(({ status }) => status === 'pending') ? now + RECHECK_REFUND_MS : undefined;
 }

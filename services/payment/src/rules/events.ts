@@ -2,6 +2,7 @@ import type { paymentEvents } from '@tiffin/contracts';
 import type { DataOf } from '@tiffin/kit';
 import { isUndecided } from './authorization.ts';
 import { authorizationOf, type Payment } from './payment.ts';
+import { forgottenBy, type Input } from './record.ts';
 import type { Refund } from './refund.ts';
 import { type Summary, summaryOf } from './summary.ts';
 
@@ -31,17 +32,32 @@ export function eventsSince(before: Payment, draft: Payment, now: number): Payme
   if (draft.capture === 'failed' && before.capture !== 'failed') {
     events.push({ type: 'CaptureFailed', data: { orderId, reason: draft.captureFailure ?? 'unknown' } });
   }
-  for (const { id: refundId, cause, amount, status, failure = 'unknown' } of changedRefunds(before, draft)) {
-    if (cause !== 'request') continue;
-    const data = { orderId, refundId, amount };
+  if (draft.lost && !before.lost) events.push({ type: 'PaymentLost', data: { orderId } });
+  for (const { id: refundId, cause, amount, granted, status, failure = 'unknown' } of changedRefunds(before, draft)) {
+    if (cause === 'release') continue;
+    const data = { orderId, refundId, amount, granted };
+    if (cause === 'adopted' && status !== 'failed' && !before.refunds.some(({ id }) => id === refundId)) {
+      events.push({ type: 'CardRefundFound', data });
+    }
     if (status === 'succeeded') events.push({ type: 'CardRefunded', data });
     if (status === 'failed') events.push({ type: 'CardRefundFailed', data: { ...data, reason: failure } });
   }
-  return events;
+  // The order prices an adopted refund before one that it has cut short.
+  return events.sort((a, b) => Number(isOutcome(a)) - Number(isOutcome(b)));
 }
 
+const isOutcome = ({ type }: PaymentEvent): boolean => type === 'CardRefunded' || type === 'CardRefundFailed';
+
 export function changedRefunds(before: Payment, after: Payment): Refund[] {
-  return after.refunds.filter(({ status }, index) => status !== before.refunds[index]?.status);
+  return after.refunds.filter(({ id, status }) => status !== before.refunds.find((it) => it.id === id)?.status);
+}
+
+/** What the other services can be taken to know of the payment. The input may show that they have lost some of it. */
+export function knownToOthers(before: Payment, input: Input): Payment {
+  if (input.type === 'reconcile') return { ...before, version: 0, capture: undefined, lost: undefined, refunds: [] };
+  if (input.type !== 'refund') return before;
+  const forgotten = forgottenBy(input.ofOrder, before);
+  return { ...before, refunds: before.refunds.filter((it) => it.id !== input.refundId && !forgotten.includes(it)) };
 }
 
 function isSame(a: Summary, b: Summary): boolean {

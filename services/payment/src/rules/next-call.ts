@@ -1,6 +1,6 @@
 import { isOpen, isUndecided } from './authorization.ts';
 import type { Call } from './call.ts';
-import { cardFor, mayProceed } from './conclude.ts';
+import { cardFor, chargeFor, mayProceed } from './conclude.ts';
 import {
   authorizationOf,
   inForce,
@@ -14,7 +14,15 @@ import type { Refund } from './refund.ts';
 
 /** Chooses the one call to make next, and marks in the draft that it has been asked for. */
 export function nextCall(draft: Payment): Call | undefined {
-  return cancel(draft) ?? lookUp(draft) ?? authorize(draft) ?? capture(draft) ?? refund(draft) ?? giveBack(draft);
+  return (
+    reconcile(draft) ??
+    cancel(draft) ??
+    lookUp(draft) ??
+    authorize(draft) ??
+    capture(draft) ??
+    refund(draft) ??
+    giveBack(draft)
+  );
 }
 
 /**
@@ -28,6 +36,17 @@ export function settle(payment: Payment, call: Call): Call {
   const authorization = authorizationOf(payment, revision);
   const wanted = authorization && !isUnwanted(payment, authorization);
   return wanted ? call : { type: 'lookUpIntent', orderId, revision, intentId };
+}
+
+function reconcile(draft: Payment): Call | undefined {
+  if (!draft.inDoubt) return undefined;
+  draft.inDoubt = undefined;
+  const known = draft.authorizations.filter(({ intent, amount }) => intent || amount === 0);
+  return {
+    type: 'reconcile',
+    orderId: draft.orderId,
+    known: known.map(({ revision, intent }) => ({ revision, intentId: intent?.id })),
+  };
 }
 
 function cancel(draft: Payment): Call | undefined {
@@ -71,8 +90,8 @@ function capture(draft: Payment): Call | undefined {
 
 function refund(draft: Payment): Call | undefined {
   const wanted = draft.refunds.find(({ status }) => status === 'wanted');
-  const authorization = inForce(draft);
-  if (!wanted || draft.capture !== 'done' || !authorization?.intent) return undefined;
+  const authorization = wanted && chargeFor(draft, wanted);
+  if (!wanted || !authorization?.intent) return undefined;
   return send(draft, wanted, authorization.revision, authorization.intent.id);
 }
 
@@ -89,5 +108,5 @@ function giveBack(draft: Payment): Call | undefined {
 function send({ orderId }: Payment, refund: Refund, revision: number, intentId: string): Call {
   refund.status = 'sent';
   refund.revision = revision;
-  return { type: 'refund', orderId, refundId: refund.id, intentId, amount: refund.amount };
+  return { type: 'refund', orderId, refundId: refund.id, intentId, amount: refund.amount, reduced: refund.reduced };
 }

@@ -1,13 +1,14 @@
 import type { ReplyTo } from '@tiffin/kit';
 import fc from 'fast-check';
 import type { CardRefund, Intent } from '../processor/card-processor.ts';
-import { type Call, type CallResult, idempotencyKeyOf } from './call.ts';
+import type { Call } from './call.ts';
 import { decide } from './decide.ts';
 import type { PaymentEvent } from './events.ts';
 import { settle } from './next-call.ts';
 import { newPayment, type Payment } from './payment.ts';
 import type { Input } from './record.ts';
 import { summaryOf } from './summary.ts';
+import { ModelProcessor } from '../../../../test/support/model-processor.ts';
 
 const DEADLINE = 1000;
 
@@ -15,63 +16,6 @@ interface Cards {
   totals: number[];
   confirmations: ('held' | 'declined' | 'needs_action')[];
   refunds: 'succeeded' | 'pending';
-}
-
-/** A processor with one state machine per intent. It does not guard refunds, so that only the rules can. */
-class Processor {
-  readonly intents = new Map<string, Intent>();
-  readonly refunds = new Map<string, CardRefund & { amount: number }>();
-  readonly #answers = new Map<string, CallResult>();
-  readonly #cards: Cards;
-
-  constructor(cards: Cards) {
-    this.#cards = cards;
-  }
-
-  perform(call: Call): CallResult {
-    if (call.type === 'lookUpIntent') return { ...this.intents.get(call.intentId)! };
-    if (call.type === 'lookUpRefund') return { ...this.refunds.get(call.processorId)! };
-    const key = idempotencyKeyOf(call);
-    const answer = this.#answers.get(key) ?? { ...this.#write(call) };
-    if (call.type !== 'cancel') this.#answers.set(key, answer);
-    return answer;
-  }
-
-  get captured(): number {
-    return [...this.intents.values()].reduce((sum, intent) => sum + intent.captured, 0);
-  }
-
-  refunded(...statuses: CardRefund['status'][]): number {
-    return [...this.refunds.values()].reduce((sum, it) => sum + (statuses.includes(it.status) ? it.amount : 0), 0);
-  }
-
-  live(revision?: number): Intent[] {
-    return [...this.intents.values()].filter(
-      ({ id, status }) => ['held', 'needs_action'].includes(status) && id === `pi_${revision ?? id.slice(3)}`,
-    );
-  }
-
-  #write(call: Exclude<Call, { type: 'lookUpRefund' }>): CallResult {
-    if (call.type === 'refund') {
-      const id = `re_${this.refunds.size}`;
-      return this.refunds.set(id, { kind: 'refund', id, status: this.#cards.refunds, amount: call.amount }).get(id)!;
-    }
-    if (call.type === 'createIntent') {
-      const id = `pi_${call.revision}`;
-      return this.intents
-        .set(id, { kind: 'intent', id, status: 'unconfirmed', captured: 0, paymentMethod: 'pm' })
-        .get(id)!;
-    }
-    const intent = this.intents.get(call.intentId)!;
-    if (call.type === 'confirm' && intent.status === 'unconfirmed') {
-      intent.status = this.#cards.confirmations[call.revision]!;
-    }
-    if (call.type === 'capture' && intent.status === 'held') {
-      Object.assign(intent, { status: 'captured', captured: call.amount });
-    }
-    if (call.type === 'cancel' && intent.status !== 'captured') intent.status = 'canceled';
-    return intent;
-  }
 }
 
 const to = (step: string): ReplyTo => ({ service: 'order', key: 'o', sagaId: 's', step, action: 'run' });
@@ -84,7 +28,7 @@ class Run {
   payment: Payment = newPayment('o');
   now = 0;
   refundFailed = false;
-  readonly processor: Processor;
+  readonly processor: ModelProcessor;
   readonly events: PaymentEvent[] = [];
   readonly replies = new Map<string, string>();
   /** Requests that timed out, and may still reach the processor. */
@@ -96,7 +40,7 @@ class Run {
 
   constructor(cards: Cards) {
     this.#cards = cards;
-    this.processor = new Processor(cards);
+    this.processor = new ModelProcessor(cards);
   }
 
   ask(type: 'authorize' | 'abort' | 'adopt' | 'release', revision = 0): void {
@@ -140,6 +84,11 @@ class Run {
     object.status = status;
     this.refundFailed ||= status === 'failed';
     this.webhooks.push({ type: 'hint', objectId: object.id, status });
+  }
+
+  refundByHand(amount: number): void {
+    const refund = this.processor.refundByHand(amount);
+    if (refund) this.webhooks.push({ type: 'hint', objectId: refund.id, status: refund.status });
   }
 
   checkAlways(): void {
@@ -186,6 +135,7 @@ const steps: Step[] = [
   ['release', (run, n) => n === 0 && run.ask('release'), 2],
   ['accept', (run) => run.give({ type: 'capture' }), 2],
   ['refund', (run, n) => run.give({ type: 'refund', refundId: `r${n}`, amount: 300 * (n + 1) }), 2],
+  ['refund by hand', (run, n) => run.refundByHand(250 * (n + 1)), 2],
   ['recheck', (run) => run.give({ type: 'recheck' }), 1],
   ['pass the deadline', (run, n) => n === 0 && (run.now = DEADLINE), 1],
   ['a webhook arrives', (run, n) => run.webhooks[n] && run.give(run.webhooks[n]), 2],

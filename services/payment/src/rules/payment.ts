@@ -1,7 +1,7 @@
 import type { ReplyTo } from '@tiffin/kit';
 import { type Authorization, isUndecided, mayHold } from './authorization.ts';
 import type { Call } from './call.ts';
-import { drawsOnCapture, type Refund, sumOf } from './refund.ts';
+import { drawsOnCapture, isUnfinished, type Refund, sumOf } from './refund.ts';
 
 /** An orchestrator, or for a choreographed order whoever listens. */
 export type Asker = ReplyTo | { readonly byEvent: 'authorize' | 'abort' };
@@ -24,6 +24,12 @@ export interface Payment {
   capture?: 'wanted' | 'sent' | 'done' | 'failed';
   captureFailure?: string;
   released?: true;
+  /** The hold was gone before the store accepted. */
+  lost?: true;
+  /** The record may lack something, as after a restore or a change made at the processor, so it is to be reconciled. */
+  inDoubt?: true;
+  /** Refunds that webhooks have named, until it is known whether the call under way made them. */
+  refundsHeardOf?: string[];
   refunds: Refund[];
   waiters: Waiter[];
   /** The one call whose outcome is not known yet. */
@@ -48,6 +54,20 @@ export function authorizationOf(payment: Payment, revision: number): Authorizati
   return payment.authorizations.find((authorization) => authorization.revision === revision);
 }
 
+/** The revision's authorization, which is added to the draft if it is new. */
+export function open(draft: Payment, revision: number): Authorization {
+  const known = authorizationOf(draft, revision);
+  if (known) return known;
+  const authorization: Authorization = { revision, verdict: 'pending' };
+  draft.authorizations = [...draft.authorizations, authorization].sort((a, b) => a.revision - b.revision);
+  return authorization;
+}
+
+/** Until this ends, no capture or refund is given up, and no release is answered. */
+export function isReconciling({ inDoubt, call }: Payment): boolean {
+  return inDoubt === true || call?.type === 'reconcile';
+}
+
 /** The one to capture: the checkout's, or the latest revision that was approved and adopted. */
 export function inForce(payment: Payment): Authorization | undefined {
   return payment.authorizations.findLast((it) => it.verdict === 'approved' && (it.revision === 0 || it.adopted));
@@ -57,6 +77,11 @@ export function inForce(payment: Payment): Authorization | undefined {
 export function isBeingRevised(payment: Payment): boolean {
   const revision = inForce(payment)?.revision ?? -1;
   return payment.authorizations.some((it) => it.revision > revision && (isUndecided(it) || it.verdict === 'approved'));
+}
+
+/** The store has accepted, and the hold to capture is not known yet. */
+export function isWaitingToCapture({ capture, released, call }: Payment): boolean {
+  return capture === 'wanted' && !released && !call;
 }
 
 /** Whether whatever this authorization holds or has charged should go back to the cardholder. */
@@ -84,6 +109,8 @@ export function releaseRefunds(payment: Payment, { revision }: Authorization): R
 /** Whether an unwanted authorization holds nothing, never can, and has had its refund answered. */
 export function isCleared(payment: Payment, authorization: Authorization): boolean {
   const { revision } = authorization;
-  const refunding = payment.refunds.some((refund) => refund.revision === revision && refund.status === 'sent');
+  const refunding = payment.refunds.some(
+    (it) => it.revision === revision && isUnfinished(it) && it.status !== 'pending',
+  );
   return !mayHold(authorization) && !refunding && owedBack(payment, authorization) === 0;
 }

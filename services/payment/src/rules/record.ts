@@ -1,7 +1,10 @@
-import type { Hint } from '../processor/card-processor.ts';
-import { type Authorization, isWaitingOnCardholderOrBank } from './authorization.ts';
-import type { CallResult } from './call.ts';
-import { authorizationOf, type Asker, type Payment } from './payment.ts';
+import type { Refund as OrderRefund } from '@tiffin/contracts';
+import type { Hint, Intent } from '../processor/card-processor.ts';
+import { type Authorization, hasMoney, isWaitingOnCardholderOrBank } from './authorization.ts';
+import type { Call, CallResult } from './call.ts';
+import { recordFindings } from './findings.ts';
+import { authorizationOf, inForce, isWaitingToCapture, open, type Asker, type Payment } from './payment.ts';
+import type { Refund } from './refund.ts';
 
 interface Authorize {
   type: 'authorize';
@@ -14,6 +17,15 @@ interface Authorize {
   replyTo: Asker;
 }
 
+interface Grant {
+  type: 'refund';
+  refundId: string;
+  /** The card's part. */
+  amount: number;
+  /** All of the order's refunds, this one included. */
+  ofOrder?: readonly OrderRefund[];
+}
+
 export type Input =
   | Authorize
   | { type: 'abort' | 'adopt'; revision: number; replyTo: Asker }
@@ -21,7 +33,9 @@ export type Input =
   /** An operator wants a release's failed refund sent again. */
   | { type: 'retryRelease' }
   | { type: 'capture' }
-  | { type: 'refund'; refundId: string; amount: number }
+  | Grant
+  /** An operator, or a payout run, doubts the record. */
+  | { type: 'reconcile' }
   /** The outcome of `payment.call`. */
   | { type: 'result'; result: CallResult }
   | ({ type: 'hint' } & Pick<Hint, 'objectId' | 'status'>)
@@ -30,6 +44,7 @@ export type Input =
 
 /** Writes the input into the draft as a fact. Nothing is concluded from it here, so order and repeats do not matter. */
 export function record(draft: Payment, input: Input): void {
+  if (raisesDoubt(draft, input)) draft.inDoubt = true;
   switch (input.type) {
     case 'authorize':
       return recordAuthorize(draft, input);
@@ -52,8 +67,8 @@ export function record(draft: Payment, input: Input): void {
       draft.capture ??= 'wanted';
       return;
     case 'refund':
-      if (draft.refunds.some(({ id }) => id === input.refundId)) return;
-      draft.refunds.push({ id: input.refundId, cause: 'request', amount: input.amount, status: 'wanted' });
+      return recordGrant(draft, input);
+    case 'reconcile':
       return;
     case 'result':
       return recordResult(draft, input.result);
@@ -65,12 +80,45 @@ export function record(draft: Payment, input: Input): void {
   }
 }
 
-function open(draft: Payment, revision: number): Authorization {
-  const known = authorizationOf(draft, revision);
-  if (known) return known;
-  const authorization: Authorization = { revision, verdict: 'pending' };
-  draft.authorizations = [...draft.authorizations, authorization].sort((a, b) => a.revision - b.revision);
-  return authorization;
+/** Whether the input takes for granted something that the record lacks, which a restore may have lost. */
+function raisesDoubt(payment: Payment, input: Input): boolean {
+  const isFunded = hasMoney(inForce(payment)?.intent);
+  switch (input.type) {
+    case 'authorize':
+      return input.revision > 0 && !inForce(payment);
+    case 'abort':
+      return authorizationOf(payment, input.revision)?.amount === undefined;
+    case 'adopt':
+      return authorizationOf(payment, input.revision)?.verdict !== 'approved';
+    case 'capture':
+    case 'release':
+      return !isFunded;
+    case 'refund':
+      return payment.capture !== 'done';
+    case 'recheck':
+      return isWaitingToCapture(payment);
+    default:
+      return input.type === 'reconcile';
+  }
+}
+
+/** The refunds that were made for an order which no longer has them. */
+export function forgottenBy(ofOrder: Grant['ofOrder'], { refunds }: Payment): Refund[] {
+  const made = refunds.filter(({ cause, status }) => cause === 'request' && status !== 'failed');
+  return ofOrder ? made.filter(({ id }) => !ofOrder.some((it) => it.id === id)) : [];
+}
+
+function recordGrant(draft: Payment, { refundId: id, amount, ofOrder }: Grant): void {
+  const granted = ofOrder?.find((it) => it.id === id);
+  const known = draft.refunds.find((it) => it.id === id);
+  if (known) {
+    known.granted ??= granted;
+  } else if (amount > 0 && forgottenBy(ofOrder, draft).length > 0) {
+    // The order has been restored from a backup, and this may be the forgotten refund, asked for anew.
+    draft.refunds.push({ id, cause: 'request', amount, granted, status: 'failed', failure: 'order_lacks_a_refund' });
+  } else {
+    draft.refunds.push({ id, cause: 'request', amount, granted, status: 'wanted' });
+  }
 }
 
 function recordAuthorize(draft: Payment, input: Authorize): void {
@@ -91,11 +139,15 @@ function recordResult(draft: Payment, result: CallResult): void {
 
   const refund = 'refundId' in call ? draft.refunds.find(({ id }) => id === call.refundId) : undefined;
   const authorization = 'revision' in call ? authorizationOf(draft, call.revision) : undefined;
-  if (refund && result.kind === 'refund') {
+  if (call.type === 'reconcile' && result.kind === 'findings') {
+    recordFindings(draft, result);
+  } else if (refund && result.kind === 'refund') {
     Object.assign(refund, { status: result.status, processorId: result.id, failure: result.failure });
   } else if (refund && result.kind === 'refusal') {
-    Object.assign(refund, { status: 'failed', failure: result.code });
+    Object.assign(refund, { status: 'refused', failure: result.code });
+    draft.inDoubt = true;
   } else if (authorization && result.kind === 'intent') {
+    if (isUnexpected(draft, call, authorization, result)) draft.inDoubt = true;
     authorization.intent = result;
     if (result.status === 'needs_action') authorization.challenged = true;
   } else if (authorization && result.kind === 'refusal') {
@@ -106,10 +158,19 @@ function recordResult(draft: Payment, result: CallResult): void {
   }
 }
 
+/** Whether the intent has moved in a way that this record did not cause. */
+function isUnexpected(payment: Payment, call: Call, authorization: Authorization, now: Intent): boolean {
+  if (now.status === authorization.intent?.status) return false;
+  if (now.status === 'captured') return payment.capture !== 'sent';
+  return now.status === 'canceled' && authorization === inForce(payment) && (call.type !== 'cancel' || !!now.wasGone);
+}
+
 function recordHint(draft: Payment, { objectId, status }: Pick<Hint, 'objectId' | 'status'>): void {
   for (const it of draft.authorizations) if (it.intent?.id === objectId && it.intent.status !== status) it.stale = true;
+  if (status !== 'pending' && status !== 'succeeded' && status !== 'failed') return;
   for (const it of draft.refunds) {
     // The webhook about a refund can overtake the answer that gives its ID.
     if (it.status === 'sent' || (it.processorId === objectId && it.status !== status)) it.stale = true;
   }
+  draft.refundsHeardOf = [...(draft.refundsHeardOf ?? []), objectId];
 }

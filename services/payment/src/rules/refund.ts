@@ -1,10 +1,14 @@
+import type { Refund as OrderRefund } from '@tiffin/contracts';
+
 export interface Refund {
   /** The order service's ID for a refund that it asked for, or else one made here. */
   readonly id: string;
-  /** `release` gives back what is left of a capture that is no longer wanted. */
-  readonly cause: 'request' | 'release';
-  readonly amount: number;
-  status: 'wanted' | 'sent' | 'pending' | 'succeeded' | 'failed';
+  /** `release` gives back what is left of a capture that is no longer wanted. `adopted` was made at the processor. */
+  readonly cause: 'request' | 'release' | 'adopted';
+  /** It shrinks if refunds made at the processor have left less. */
+  amount: number;
+  /** `refused` lasts until it is known whether a smaller amount would do. */
+  status: 'wanted' | 'sent' | 'refused' | 'pending' | 'succeeded' | 'failed';
   /** The authorization whose capture it draws on, from the time it is sent. */
   revision?: number;
   processorId?: string;
@@ -13,10 +17,14 @@ export interface Refund {
   stale?: boolean;
   /** It failed, and an operator has asked for another in its place. */
   retried?: true;
+  /** The processor has refused it for a larger amount. */
+  reduced?: true;
+  /** As the order approved it. */
+  granted?: OrderRefund;
 }
 
 export function isUnfinished({ status }: Refund): boolean {
-  return status === 'wanted' || status === 'sent' || status === 'pending';
+  return status !== 'succeeded' && status !== 'failed';
 }
 
 /** Whether its amount is spoken for at the processor, or may be. */

@@ -1,7 +1,7 @@
 import type { paymentState } from '@tiffin/contracts';
 import type { z } from 'zod';
 import { isUndecided, mayHold } from './authorization.ts';
-import { authorizationOf, inForce, type Payment } from './payment.ts';
+import { authorizationOf, inForce, isReconciling, type Payment } from './payment.ts';
 import { isUnfinished, sumOf } from './refund.ts';
 
 export interface Summary {
@@ -31,7 +31,8 @@ function stateOfHold(payment: Payment): Summary['state'] {
   const approved = inForce(payment);
   if (approved) return holding || (approved.amount === 0 && !payment.released) ? 'AUTHORIZED' : 'VOIDED';
   const checkout = authorizationOf(payment, 0);
-  if (holding || (!payment.released && (!checkout || isUndecided(checkout)))) return 'PENDING';
+  const mayYetBeFound = payment.released && isReconciling(payment);
+  if (holding || mayYetBeFound || (!payment.released && (!checkout || isUndecided(checkout)))) return 'PENDING';
   return checkout?.refusal && checkout.refusal !== 'payment_closed' ? 'DECLINED' : 'VOIDED';
 }
 

@@ -1,9 +1,12 @@
-import { fault, orderId } from '@tiffin/contracts';
-import { Problem, notFound, route, type RouteRequest, type Tx } from '@tiffin/kit';
+import { fault, orderId, refundFaults, type OrderFacts } from '@tiffin/contracts';
+import { Problem, answers, notFound, route, type RouteRequest, type Tx } from '@tiffin/kit';
 import { z } from 'zod';
-import { needsFault, type Facts } from '../rules/facts.ts';
+import type { Facts } from '../rules/facts.ts';
 import { standingOf } from '../rules/standing.ts';
 import { isClaimed } from '../statements/line-table.ts';
+import { decideFault } from './decide-fault.ts';
+import { keepReason } from './erasure.ts';
+import { findSettlement } from './settlement-table.ts';
 import { readSettlement, settlementView } from './settlement-view.ts';
 import { updateSettlement } from './update-settlement.ts';
 
@@ -14,13 +17,13 @@ const decision = { method: 'POST', roles: [], params, response: settlementView }
 
 async function decide(
   request: RouteRequest<{ orderId: string }>,
-  change: (facts: Facts, tx: Tx) => Facts | Promise<Facts>,
+  change: (facts: Facts & { order: OrderFacts }, tx: Tx) => Facts | Promise<Facts>,
 ): ReturnType<typeof readSettlement> {
   const id = request.params.orderId;
   await request.transact(id, (tx) =>
     updateSettlement(tx, id, (facts) => {
       if (!facts.order) throw notFound(`settlement for the order ${id}`);
-      return change(facts, tx);
+      return change({ ...facts, order: facts.order }, tx);
     }),
   );
   return readSettlement(request);
@@ -49,7 +52,7 @@ export const orderRoutes = [
         if (await isClaimed(tx, request.params.orderId)) {
           throw new Problem(409, 'already_paid', 'A payout has already taken this order.');
         }
-        return { ...facts, hold: request.body.reason };
+        return { ...facts, hold: await keepReason(tx, facts.order, request.body.reason) };
       }),
   }),
   route({
@@ -73,18 +76,13 @@ export const orderRoutes = [
   route({
     ...decision,
     path: `${path}/fault`,
-    summary: 'Say who bears wasted food, or a delivered order whose capture failed. The decision is final.',
+    summary: 'Say who bears wasted food, a failed capture, or refunds made at the processor. The decision is final.',
     body: z.object({ fault }),
-    handle: (request) =>
-      decide(request, (facts, tx) => {
-        if (facts.decision?.fault === request.body.fault) return facts;
-        if (facts.decision) throw new Problem(409, 'already_decided', `The fault is the ${facts.decision.fault}'s.`);
-        if (!needsFault(facts)) {
-          const detail =
-            'Only an order cancelled after cooking began, or delivered with a failed capture, has a fault.';
-          throw new Problem(409, 'no_fault_to_decide', detail);
-        }
-        return { ...facts, decision: { fault: request.body.fault, at: tx.now.toISOString() } };
-      }),
+    handle: (request) => decide(request, (facts, tx) => decideFault(facts, request.body.fault, tx.now)),
   }),
+  answers(
+    refundFaults,
+    ['order'],
+    async (db, query) => (await findSettlement(db, query.orderId))?.facts.refundFaults ?? {},
+  ),
 ];

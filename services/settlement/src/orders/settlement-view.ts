@@ -2,6 +2,7 @@ import { amount, basisPoints, fault, holdReason, id, orderId, settlementState } 
 import { actsFor, notFound, type RouteRequest } from '@tiffin/kit';
 import { z } from 'zod';
 import { NOTHING, saleOf, storeDiscountOf } from '../rules/amounts.ts';
+import { refundsOf } from '../rules/refunds.ts';
 import { standingOf } from '../rules/standing.ts';
 import { ratesFor } from '../stores/terms-table.ts';
 import { findSettlement } from './settlement-table.ts';
@@ -14,7 +15,7 @@ export const settlementView = z.object({
   state: settlementState,
   holdReason: z.string().nullable().describe("The first of `holds`, or for an operator's hold the reason given"),
   holds: z.array(holdReason).readonly(),
-  fault: fault.nullable(),
+  fault: fault.nullable().describe("The order's own, or else that of its last adopted refund"),
   subtotal: amount,
   storeDiscount: amount,
   commissionBp: basisPoints.nullable(),
@@ -40,7 +41,7 @@ export async function readSettlement({ db, env, caller, params }: RouteRequest<{
     state,
     holdReason: (holds[0] === 'operator' ? facts.hold : holds[0]) ?? null,
     holds,
-    fault: facts.decision?.fault ?? null,
+    fault: facts.decision?.fault ?? refundsOf(facts).findLast(({ adopted }) => adopted)?.fault ?? null,
     subtotal: order.subtotal,
     storeDiscount: storeDiscountOf(order),
     commissionBp: rates?.commissionBp ?? null,

@@ -1,6 +1,14 @@
-import { deliveryEvents, orderEvents, orderFacts, paymentEvents, type OrderFacts } from '@tiffin/contracts';
+import {
+  consumerEvents,
+  deliveryEvents,
+  orderEvents,
+  orderFacts,
+  paymentEvents,
+  type OrderFacts,
+} from '@tiffin/contracts';
 import { ignore, subscribe, type Handler, type Tx } from '@tiffin/kit';
 import { KNOWN_VALUES, withOrder, type Facts } from '../rules/facts.ts';
+import { eraseHoldReasons } from './erasure.ts';
 import { updateSettlement } from './update-settlement.ts';
 
 const recordOrder: Handler<OrderFacts> = (tx, order) =>
@@ -29,20 +37,26 @@ export const subscriptions = [
       RefundDenied: recordOrder,
       RefundSucceeded: recordOrder,
       RefundFailed: recordOrder,
+      RefundAdopted: recordOrder,
+      OrderRepublished: recordOrder,
       ...ignore('these do not change the order', 'OrderCreated', 'OrderAbortRequested', 'OrderCreationFailed'),
     },
     KNOWN_VALUES,
   ),
   subscribe(paymentEvents, {
-    PaymentCaptured: (tx, { orderId }) => record(tx, orderId, { captured: true }),
+    PaymentCaptured: (tx, { orderId }) => record(tx, orderId, { captured: true, captureFailed: undefined }),
     CaptureFailed: (tx, { orderId }) => record(tx, orderId, { captureFailed: true }),
     ...ignore('only the capture decides whether there is money to share', 'PaymentChanged', 'CardActionRequired'),
     ...ignore('a hold is no money yet', 'CardAuthorized', 'CardDeclined', 'AuthorizationAborted'),
-    ...ignore("the order's own events follow, and name the fault", 'CardRefunded', 'CardRefundFailed'),
+    ...ignore("the order's own events follow", 'PaymentLost', 'CardRefundFound', 'CardRefunded', 'CardRefundFailed'),
   }),
   subscribe(deliveryEvents, {
     DeliveryPickedUp: (tx, { orderId, riderId }) => record(tx, orderId, { riderId }),
     ...ignore('a rider earns the fee at pickup', 'DeliveryWaiting', 'RiderAssigned', 'DeliveryCanceled'),
     ...ignore('the order decides whether a handover counts', 'DeliveryCompleted'),
+  }),
+  subscribe(consumerEvents, {
+    ConsumerErased: eraseHoldReasons,
+    ...ignore('the order has the points', 'ConsumerVerified', 'ConsumerRefused', 'PointsReturned'),
   }),
 ];

@@ -1,8 +1,9 @@
 import type { OrderFacts, Refund } from '@tiffin/contracts';
 import { minus, saleOf, storeDiscountOf } from './amounts.ts';
 import { difference, type Entry, type StoreLine } from './entry.ts';
-import { earningOf, refundsMade, type Facts } from './facts.ts';
+import { earningOf, type Facts } from './facts.ts';
 import { positionOf, storesPart, type Booked } from './position.ts';
+import { refundsMade } from './refunds.ts';
 
 interface Step {
   readonly kind: Entry['kind'];
@@ -10,8 +11,11 @@ interface Step {
   readonly refund?: Refund;
 }
 
+/** A refund that is booked on other terms than the order has for it is taken back, and booked again. */
 const missingFrom = (others: readonly Refund[], refunds: readonly Refund[]): Refund | undefined =>
-  refunds.find(({ id }) => !others.some((other) => other.id === id));
+  refunds.find(
+    ({ id, share, fault }) => !others.some((it) => it.id === id && it.share === share && it.fault === fault),
+  );
 
 /** One fact that the ledger does not reflect yet. Each gets its own entry, however many are waiting. */
 function nextStep(facts: Facts, order: OrderFacts, booked: Booked): Step | undefined {
@@ -23,7 +27,7 @@ function nextStep(facts: Facts, order: OrderFacts, booked: Booked): Step | undef
     return { kind: 'sale', to: { ...booked, sale: { ...earning, split: saleOf(order, rates) } } };
   }
 
-  const made = refundsMade(order);
+  const made = refundsMade(facts);
   const failed = missingFrom(made, booked.refunds);
   if (failed) {
     const refunds = booked.refunds.filter((refund) => refund !== failed);

@@ -11,6 +11,10 @@ export interface Facts {
   /** An operator's reason for holding it. */
   readonly hold?: string;
   readonly decision?: { readonly fault: Fault; readonly at: string };
+  /** Refunds that a run found at the processor, by the IDs that the order will have for them. */
+  readonly outsideRefunds?: readonly string[];
+  /** An operator's decisions on adopted refunds, by refund ID. */
+  readonly refundFaults?: Readonly<Record<string, Fault>>;
   readonly rates?: Rates;
   /** The transfer that carried its sale has been made. */
   readonly paid?: boolean;
@@ -26,7 +30,7 @@ const ORDER_COURSE: Record<OrderState, 'standing' | 'undecided' | 'ended'> = {
   CANCELED: 'ended',
 };
 
-const REFUND_EFFECT: Record<RefundState, 'holds' | 'moves_money' | 'none'> = {
+export const REFUND_EFFECT: Record<RefundState, 'holds' | 'moves_money' | 'none'> = {
   REQUESTED: 'holds',
   APPROVED: 'holds',
   SUCCEEDED: 'moves_money',
@@ -41,20 +45,28 @@ export const KNOWN_VALUES = {
   'refunds.fault': ['store', 'platform'],
 };
 
+/**
+ * Takes the order if it is the later one. A restored order service counts versions that it has used before, and may
+ * have forgotten a refund that was made, which only its failure undoes.
+ */
 export function withOrder(facts: Facts, order: OrderFacts): Facts {
-  return facts.order && facts.order.version >= order.version ? facts : { ...facts, order };
+  const known = facts.order;
+  if (!known) return { ...facts, order };
+  if (order.version <= known.version && (order.changedAt ?? '') <= (known.changedAt ?? '')) return facts;
+
+  const hasOutcome = ({ state, fault }: Refund): boolean => state === 'FAILED' || (state === 'SUCCEEDED' && !!fault);
+  const forgotten = known.refunds.filter(
+    (made) =>
+      made.state === 'SUCCEEDED' && made.fault && !order.refunds.some((it) => it.id === made.id && hasOutcome(it)),
+  );
+  const others = order.refunds.filter(({ id }) => !forgotten.some((made) => made.id === id));
+  return { ...facts, order: { ...order, refunds: [...forgotten, ...others] } };
 }
 
 export const hasEnded = (order: OrderFacts): boolean => ORDER_COURSE[order.state] === 'ended';
 
 const deliveredAt = (order: OrderFacts): string | null =>
   ORDER_COURSE[order.state] === 'standing' ? order.deliveredAt : null;
-
-export const hasPendingRefund = (order: OrderFacts): boolean =>
-  order.refunds.some(({ state }) => REFUND_EFFECT[state] === 'holds');
-
-export const refundsMade = (order: OrderFacts): Refund[] =>
-  order.refunds.filter(({ state }) => REFUND_EFFECT[state] === 'moves_money');
 
 /** The store did the work and the customer is not paying, so an operator has to say who bears that. */
 export function needsFault({ order, captured, captureFailed }: Facts): boolean {

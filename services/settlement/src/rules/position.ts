@@ -1,8 +1,7 @@
 import type { OrderFacts, Refund } from '@tiffin/contracts';
-import { NOTHING, storeDiscountOf, type Split } from './amounts.ts';
+import { NOTHING, afterRefunds, atStoresFault, storeDiscountOf, sumOf, type Split } from './amounts.ts';
 import type { Leg } from './entry.ts';
 import type { Earning } from './facts.ts';
-import { afterRefunds, atStoresFault, sumOf } from './standing.ts';
 
 /** The facts of an order that the ledger reflects. */
 export interface Booked {
@@ -15,11 +14,12 @@ export const storesPart = (order: OrderFacts, { sale, refunds }: Booked): Split 
   sale ? afterRefunds(sale.split, order, refunds) : NOTHING;
 
 function paidByCard(order: OrderFacts, refunds: readonly Refund[], reversedBase: number): Leg[] {
-  const [refunded, storesFault] = [sumOf(refunds), atStoresFault(refunds)];
+  const [refunded, storesFault] = [sumOf(refunds), sumOf(atStoresFault(refunds))];
+  const asPoints = sumOf(refunds, ({ points = 0 }) => points);
   return [
-    { account: 'card_receipts', amount: order.total - refunded },
+    { account: 'card_receipts', amount: order.total - (refunded - asPoints) },
     { account: 'platform_coupons', amount: order.discount - storeDiscountOf(order) },
-    { account: 'platform_points', amount: order.points },
+    { account: 'platform_points', amount: order.points - asPoints },
     { account: 'delivery_fees', amount: -order.deliveryFee },
     { account: 'platform_faults', amount: refunded - storesFault },
     { account: 'refund_remainders', amount: storesFault - reversedBase },

@@ -47,6 +47,16 @@ test('a sale names who funded it and who is owed', () => {
 });
 
 const wasted = { state: 'CANCELED', deliveredAt: null, wasted: true };
+const byHand = {
+  id: 'hand',
+  amount: 3000,
+  card: 3000,
+  points: 0,
+  share: 2609,
+  state: 'SUCCEEDED',
+  fault: null,
+  adopted: true,
+};
 const decided = (fault) => ({ decision: { fault, at: '2027-01-01T00:00:00Z' } });
 
 test.each([
@@ -66,6 +76,18 @@ test.each([
   ],
   ['with refunds denied or failed', { refunds: [refundOf(1, 'DENIED'), refundOf(1, 'FAILED')] }, {}, 'READY', []],
   ['paid, with a refund requested', { refunds: [refundOf(1, 'REQUESTED')] }, { paid: true }, 'COMPLETED', []],
+  ['with a refund by hand', { refunds: [byHand] }, {}, 'HOLD', ['awaiting_fault']],
+  ['with such a refund decided', { refunds: [byHand] }, { refundFaults: { hand: 'store' } }, 'READY', []],
+  [
+    'with such a refund failed',
+    { refunds: [{ ...byHand, state: 'FAILED' }] },
+    { outsideRefunds: ['hand'] },
+    'READY',
+    [],
+  ],
+  ['with such a refund on its way from a run', {}, { outsideRefunds: ['hand'] }, 'HOLD', ['awaiting_fault']],
+  ['paid, with a refund by hand', { refunds: [byHand] }, { paid: true }, 'COMPLETED', ['awaiting_fault']],
+  ['cancelled after a refund by hand', { ...wasted, wasted: false, refunds: [byHand] }, {}, 'CANCELED', []],
   ['whose capture failed', {}, { captured: false, captureFailed: true }, 'HOLD', ['capture_failed']],
   [
     'whose failed capture the platform bears',
@@ -97,6 +119,36 @@ test('events tell each change once, and nothing about an order that is merely OP
   ]);
 });
 
+test('a refund of version 0.1 keeps what it booked, and later shares add to it', () => {
+  const sold = orderFacts({ deliveryFee: 0, points: 19_000, total: 1000 });
+  const old = withRefunds(sold, refundOf(900, 'SUCCEEDED'));
+  const later = withRefunds(old, ...old.refunds, {
+    ...refundOf(3000, 'SUCCEEDED'),
+    card: 100,
+    points: 2900,
+    share: 2000,
+  });
+  const { lines, accounts } = play([
+    { rates: { ...rates, commissionBp: 680 } },
+    { captured: true },
+    { order: old },
+    { order: later },
+  ]);
+  expect(lines.map(({ net }) => net)).toEqual([18_504, -16_654, -1850]);
+  expect(accounts).toEqual({ platform_points: 16_100, refund_remainders: -16_100 });
+});
+
+test('a restored order is believed, though its version is lower, and a refund that it has forgotten stays booked', () => {
+  const refunded = orderFacts({
+    version: 6,
+    changedAt: '2027-01-01T00:00:00Z',
+    refunds: [refundOf(7000, 'SUCCEEDED')],
+  });
+  const restored = { ...refunded, version: 4, changedAt: '2027-01-02T00:00:00Z', refunds: [refundOf(1, 'REQUESTED')] };
+  const { standing } = play([{ rates }, { captured: true }, { order: refunded }, { order: restored }]);
+  expect(standing).toMatchObject({ holds: ['refund_pending'], net: NET - 5565 });
+});
+
 const story = fc.record({
   subtotal: fc.oneof(fc.integer({ min: 0, max: 50_000 }), fc.integer({ min: 1e12, max: 1e14 })),
   coupon: fc.nat(10_000),
@@ -105,7 +157,12 @@ const story = fc.record({
   commissionBp: fc.nat(10_000),
   ending: fc.constantFrom('delivered', 'delivered', 'canceled', 'store', 'platform'),
   refunds: fc.array(
-    fc.record({ bp: fc.nat(10_000), fault: fc.constantFrom('store', 'platform'), fails: fc.boolean() }),
+    fc.record({
+      bp: fc.nat(10_000),
+      fault: fc.constantFrom('store', 'platform'),
+      fails: fc.boolean(),
+      isOld: fc.boolean(),
+    }),
     { maxLength: 4 },
   ),
 });
@@ -120,8 +177,14 @@ function newsOf({ subtotal, coupon, storeShareBp, commissionBp, ending, refunds,
   if (ending === 'delivered') {
     then({ deliveredAt: orders[0].placedAt });
     let left = total;
-    for (const { bp, fault, fails } of refunds) {
+    for (const { bp, fault, fails, isOld } of refunds) {
       const [earlier, refund] = [orders.at(-1).refunds, refundOf(share(left, bp, 10_000), 'REQUESTED', fault)];
+      if (!isOld)
+        Object.assign(refund, {
+          card: refund.amount,
+          points: 0,
+          share: share(subtotal - discount, refund.amount, total),
+        });
       const states = ['REQUESTED', 'APPROVED', 'SUCCEEDED', ...(fails ? ['FAILED'] : [])];
       for (const state of states) then({ refunds: [...earlier, { ...refund, state }] });
       if (!fails) left -= refund.amount;

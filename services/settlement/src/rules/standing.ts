@@ -1,10 +1,11 @@
-import type { HoldReason, OrderFacts, Refund, SettlementState } from '@tiffin/contracts';
-import { minus, reversedBy, saleOf, type Split } from './amounts.ts';
-import { earningOf, hasEnded, hasPendingRefund, needsFault, refundsMade, type Facts } from './facts.ts';
+import type { HoldReason, OrderFacts, SettlementState } from '@tiffin/contracts';
+import { afterRefunds, saleOf } from './amounts.ts';
+import { earningOf, hasEnded, needsFault, type Facts } from './facts.ts';
+import { hasPendingRefund, refundsAwaitingFault, refundsMade } from './refunds.ts';
 
 export interface Standing {
   readonly state: SettlementState;
-  /** Empty unless the state is HOLD. */
+  /** Empty unless the state is HOLD, or a refund that was made by hand after the payout awaits its fault. */
   readonly holds: readonly HoldReason[];
   /** What the order earns the store after refunds. Null while its rates are not known. */
   readonly net: number | null;
@@ -14,19 +15,11 @@ export interface Standing {
   readonly needsTerms: boolean;
 }
 
-export const sumOf = (refunds: readonly Refund[]): number => refunds.reduce((sum, { amount }) => sum + amount, 0);
-
-export const atStoresFault = (refunds: readonly Refund[]): number =>
-  sumOf(refunds.filter(({ fault }) => fault === 'store'));
-
-export const afterRefunds = (sale: Split, order: OrderFacts, refunds: readonly Refund[]): Split =>
-  minus(sale, reversedBy(sale, atStoresFault(refunds), order.total));
-
 function holdsOn(facts: Facts, order: OrderFacts): HoldReason[] {
   const undecided = !facts.decision;
   const reasons: [HoldReason, boolean][] = [
     ['operator', facts.hold !== undefined],
-    ['awaiting_fault', undecided && hasEnded(order) && order.wasted],
+    ['awaiting_fault', (undecided && hasEnded(order) && order.wasted) || refundsAwaitingFault(facts).length > 0],
     ['capture_failed', undecided && Boolean(facts.captureFailed) && !facts.captured],
     ['refund_pending', hasPendingRefund(order)],
     ['no_terms', Boolean(earningOf(facts)) && !facts.rates],
@@ -43,9 +36,11 @@ export function standingOf(facts: Facts): Standing {
   }
 
   const holds = holdsOn(facts, order);
-  const net = rates ? afterRefunds(saleOf(order, rates), order, refundsMade(order)).net : null;
+  const net = rates ? afterRefunds(saleOf(order, rates), order, refundsMade(facts)).net : null;
   const payable = holds.length === 0 && Boolean(earningOf(facts));
-  if (facts.paid) return { ...idle, state: 'COMPLETED', net, payable };
+  if (facts.paid) {
+    return { ...idle, state: 'COMPLETED', holds: holds.filter((hold) => hold === 'awaiting_fault'), net, payable };
+  }
   if (holds.length > 0) return { state: 'HOLD', holds, net, payable, needsTerms: holds.includes('no_terms') };
   return { ...idle, state: payable ? 'READY' : 'OPEN', net, payable };
 }

@@ -1,0 +1,110 @@
+import fc from 'fast-check';
+import { factsOf } from '../orders/order-facts.ts';
+import { amountsFor } from '../orders/pricing.ts';
+import { newOrder } from '../orders/transitions.ts';
+import { adoptRefund, decideRefund, requestRefund, settleRefund, withFaults } from './refund.ts';
+import { leftToRequest, refunded } from './terms.ts';
+
+function delivered({ price = 20_000, fee = 0, coupon = null, points = 0, refunds = [] }) {
+  const lines = [{ itemId: 'rice', name: 'Rice', price, quantity: 1 }];
+  const order = newOrder({ ...amountsFor(lines, fee, coupon?.amount, points), lines, coupon, placedAt: new Date(0) });
+  return { ...order, state: 'APPROVED', handedOverAt: new Date(0), refunds };
+}
+
+const last = (order) => order.refunds.at(-1);
+const requested = (order, amount) => requestRefund(order, `r${order.refunds.length}`, amount).order;
+
+function approved(order, amount, fault = 'store') {
+  const asked = requested(order, amount);
+  return decideRefund(asked, last(asked), fault).order;
+}
+
+const ends = (order, state, { id, amount, card = amount } = last(order)) =>
+  settleRefund(order, { refundId: id, amount: card }, state).order;
+const made = (order, amount, fault) => ends(approved(order, amount, fault), 'SUCCEEDED');
+const byHand = (order, amount) => ends(adoptRefund(order, { refundId: 'hand', amount }).order, 'SUCCEEDED');
+const platformCoupon = { fee: 3000, coupon: { amount: 5000, storeShareBp: 0 } };
+
+test('with a platform coupon, only a request that names no amount takes the whole base', () => {
+  expect(last(made(delivered(platformCoupon)))).toMatchObject({ amount: 18_000, share: 20_000 });
+  expect(last(made(delivered(platformCoupon), 18_000))).toMatchObject({ amount: 18_000, share: 15_652 });
+  expect(last(made(made(delivered(platformCoupon), 2000, 'platform')))).toMatchObject({
+    amount: 16_000,
+    share: 13_913,
+  });
+});
+
+test("the last share depends on an adopted refund's fault", () => {
+  const order = byHand(delivered(platformCoupon), 2000);
+  expect(last(made(withFaults(order, { hand: 'store' }))).share).toBe(20_000 - 1739);
+  expect(last(made(withFaults(order, { hand: 'platform' }))).share).toBe(13_913);
+});
+
+test('a request is cut to what a refund by hand has left, before its approval or after', () => {
+  const open = byHand(requested(delivered({ points: 10_000 })), 3000);
+  const terms = { amount: 17_000, card: 7000, points: 10_000 };
+  expect(decideRefund(open, open.refunds[0], 'store').order.refunds[0]).toMatchObject(terms);
+
+  const sent = byHand(approved(delivered({ points: 10_000 })), 3000);
+  expect(settleRefund(sent, { refundId: 'r0', amount: 7000 }, 'SUCCEEDED').order.refunds).toMatchObject([
+    { ...terms, share: 17_000 },
+    { amount: 3000, share: 3000 },
+  ]);
+
+  const nothingLeft = byHand(requested(delivered({})), 20_000);
+  expect(decideRefund(nothingLeft, nothingLeft.refunds[0], 'store')).toEqual({ refuse: 'exceeds_total' });
+});
+
+test('a restored order takes a refund back as it was granted', () => {
+  const before = delivered({ points: 19_000 });
+  const granted = last(approved(before, 3000));
+  const { order } = settleRefund(before, { refundId: granted.id, amount: 1000, granted }, 'SUCCEEDED');
+  expect(order.refunds).toEqual(made(before, 3000).refunds);
+  expect(requestRefund(order, granted.id, 3000)).toEqual({ order });
+});
+
+describe('of version 0.1', () => {
+  const withOld = (amount, state) =>
+    delivered({ points: 19_000, refunds: [{ id: 'old', amount, state, fault: 'store' }] });
+
+  test('a refund that was made keeps its share and the points that it moved', () => {
+    expect(factsOf(withOld(900, 'SUCCEEDED'))).toMatchObject({ pointsSpent: 19_000, pointsEarned: 20 });
+    expect(last(made(withOld(900, 'SUCCEEDED'), 3000))).toMatchObject({ card: 100, points: 2900, share: 2000 });
+    expect(factsOf(withOld(1000, 'SUCCEEDED'))).toMatchObject({ pointsSpent: 0, pointsEarned: 0 });
+    expect(leftToRequest(withOld(1000, 'SUCCEEDED'))).toBe(0);
+  });
+
+  test("one that was only approved gets today's terms, and the points that it was promised", () => {
+    expect(last(ends(withOld(900, 'APPROVED'), 'SUCCEEDED'))).toMatchObject({ amount: 900, points: 0, share: 900 });
+    expect(last(ends(withOld(1000, 'APPROVED'), 'SUCCEEDED'))).toMatchObject({
+      card: 1000,
+      points: 19_000,
+      share: 20_000,
+    });
+  });
+});
+
+test('however refunds are split, and whichever fail, the last returns exactly the card, the points and the base', () => {
+  const basket = fc.record({
+    price: fc.integer({ min: 1, max: 50_000 }),
+    fee: fc.integer({ min: 1, max: 3000 }),
+    coupon: fc.record({ amount: fc.nat(10_000), storeShareBp: fc.constantFrom(0, 5000, 10_000) }),
+    points: fc.nat(60_000),
+  });
+  const parts = fc.array(fc.tuple(fc.integer({ min: 1, max: 20_000 }), fc.boolean()), { maxLength: 5 });
+  const property = fc.property(basket, parts, (terms, wanted) => {
+    let order = delivered(terms);
+    for (const [amount, fails] of wanted) {
+      if (amount >= leftToRequest(order)) continue;
+      order = made(order, amount);
+      if (fails) order = ends(order, 'FAILED');
+    }
+    order = made(order);
+    const sum = (part) => order.refunds.reduce((all, it) => all + (it.state === 'SUCCEEDED' ? it[part] : 0), 0);
+    const base = order.subtotal - Math.round((order.discount * terms.coupon.storeShareBp) / 10_000);
+    expect([sum('card'), sum('points'), sum('share')]).toEqual([order.total, order.points, base]);
+    expect(refunded(order)).toBe(order.total + order.points);
+    expect(factsOf(order)).toMatchObject({ pointsSpent: 0, pointsEarned: 0 });
+  });
+  fc.assert(property, { seed: 12, numRuns: 500 });
+});

@@ -1,0 +1,54 @@
+import { fromStripeAmount, isMissing, type Stripe } from '@tiffin/stripe';
+import type { FoundIntent, IntentSearch } from './card-processor.ts';
+import { toIntent, toRefund } from './stripe-objects.ts';
+
+const ALL = { limit: 10_000 };
+
+/** For a `catch`: an object that the account does not have is nothing. */
+export function unlessMissing(error: unknown): undefined {
+  if (isMissing(error)) return undefined;
+  throw error;
+}
+
+/** A query in Stripe's search language. */
+export const byMetadata = (name: string, value: string): { query: string; limit: number } => ({
+  query: `metadata['${name}']:'${value.replaceAll(/['\\]/g, '\\$&')}'`,
+  limit: 100,
+});
+
+/** Newest first. */
+export async function refundsOf(stripe: Stripe, intentId: string): Promise<Stripe.Refund[]> {
+  return (
+    (await stripe.refunds.list({ payment_intent: intentId, limit: 100 }).autoPagingToArray(ALL).catch(unlessMissing)) ??
+    []
+  );
+}
+
+/** Stripe's search lags behind writes, and the customer's latest intents cover that time. */
+async function searchIds(stripe: Stripe, orderId: string, customer: string | undefined): Promise<string[]> {
+  const [searched, latest] = await Promise.all([
+    stripe.paymentIntents.search(byMetadata('orderId', orderId)).autoPagingToArray(ALL),
+    customer === undefined ? undefined : stripe.paymentIntents.list({ customer, limit: 100 }).catch(unlessMissing),
+  ]);
+  return [...searched, ...(latest?.data ?? [])]
+    .filter(({ metadata }) => metadata['orderId'] === orderId)
+    .map(({ id }) => id);
+}
+
+async function read(stripe: Stripe, id: string): Promise<FoundIntent[]> {
+  const intent = await stripe.paymentIntents.retrieve(id).catch(unlessMissing);
+  if (!intent) return [];
+  const refunds = (intent.amount_received > 0 ? await refundsOf(stripe, id) : []).reverse().map((refund) => ({
+    ...toRefund(refund),
+    amount: fromStripeAmount(refund.amount, intent.currency),
+    key: refund.metadata?.['key'],
+  }));
+  const revision = Number(intent.metadata['revision'] ?? 0);
+  return [{ revision, amount: fromStripeAmount(intent.amount, intent.currency), intent: toIntent(intent), refunds }];
+}
+
+/** Each is read afresh, since a search may show an old state. */
+export async function findIntents(stripe: Stripe, { orderId, knownIds, others }: IntentSearch): Promise<FoundIntent[]> {
+  const ids = new Set([...knownIds, ...(others ? await searchIds(stripe, orderId, others.customer) : [])]);
+  return (await Promise.all([...ids].map((id) => read(stripe, id)))).flat();
+}

@@ -1,0 +1,75 @@
+import { adoptedRefundId, type OrderCharge } from '@tiffin/contracts';
+import type { FoundIntent } from '../processor/card-processor.ts';
+import { hasMoney } from './authorization.ts';
+import { type Findings, refundIdIn } from './call.ts';
+import { authorizationOf, inForce, open, type Payment } from './payment.ts';
+
+/** The failures of a capture that come of looking at the wrong hold, or at none. */
+const LOST_TRACK = ['not_authorized', 'hold_expired'];
+
+/** Writes into the draft what a reconciliation found. The processor is right about the card, and the order about its sagas. */
+export function recordFindings(draft: Payment, { order, intents }: Findings): void {
+  for (const found of intents) recordIntent(draft, found);
+  if (!order) return;
+  draft.consumerId ??= order.consumerId;
+  if (order.phase === 'ended') draft.released = true;
+  else if (order.phase !== 'placing') recordApprovals(draft, order, intents);
+}
+
+function recordIntent(draft: Payment, { revision, intent, refunds }: FoundIntent): void {
+  const authorization = open(draft, revision);
+  // A revision has a second intent only if the first one's ID was lost before it was confirmed.
+  if (
+    authorization.intent &&
+    authorization.intent.id !== intent.id &&
+    (hasMoney(authorization.intent) || !hasMoney(intent))
+  )
+    return;
+  authorization.intent = intent;
+  if (intent.status !== 'unconfirmed') authorization.confirmed = true;
+  if (intent.status === 'needs_action') authorization.challenged = true;
+  for (const refund of refunds) recordRefund(draft, revision, refund);
+}
+
+function recordRefund(draft: Payment, revision: number, found: FoundIntent['refunds'][number]): void {
+  const { id: processorId, amount, status, failure } = found;
+  const facts = { amount, status, failure, revision, processorId };
+  const ownId = refundIdIn(found.key, draft.orderId);
+  const sameId = draft.refunds.find(({ id }) => id === ownId);
+  const known =
+    draft.refunds.find((it) => it.processorId === processorId) ?? (sameId?.processorId ? undefined : sameId);
+  // The order has heard of a failure, which is final. If the money went after all, that is one more refund.
+  if (known && (known.status !== 'failed' || status === 'failed')) Object.assign(known, facts);
+  else if (!ownId || sameId) draft.refunds.push({ id: adoptedRefundId(processorId), cause: 'adopted', ...facts });
+  else draft.refunds.push({ id: ownId, cause: ownId.startsWith('release-') ? 'release' : 'request', ...facts });
+}
+
+function approve(draft: Payment, revision: number, amount: number): void {
+  const authorization = open(draft, revision);
+  Object.assign(authorization, { verdict: 'approved', refusal: undefined, amount });
+  if (revision > 0) authorization.adopted = true;
+}
+
+/** The order stands, so its checkout was approved, and so was the revision that gave it its total. */
+function recordApprovals(draft: Payment, order: OrderCharge, intents: readonly FoundIntent[]): void {
+  const lastDecided = order.phase === 'revising' ? order.revision - 1 : order.revision;
+  const ofTotal = intents
+    .filter(({ revision, amount }) => revision <= lastDecided && amount === order.total)
+    .sort((a, b) => a.revision - b.revision);
+  const current = inForce(draft);
+  const standing =
+    ofTotal.findLast(({ intent }) => hasMoney(intent)) ?? (current?.amount === order.total ? current : ofTotal.at(-1));
+  approve(draft, 0, authorizationOf(draft, 0)?.amount ?? intents.find(({ revision }) => revision === 0)?.amount ?? 0);
+  approve(draft, standing?.revision ?? lastDecided, order.total);
+  // A saga adopts only what has been approved, and does so before the order has its new total.
+  const revised = intents.find(({ revision }) => revision > lastDecided && authorizationOf(draft, revision)?.adopted);
+  if (revised) approve(draft, revised.revision, revised.amount);
+  for (const it of draft.authorizations) {
+    if (it.revision <= lastDecided && it.verdict === 'pending') it.verdict = 'abandoned';
+  }
+
+  if (order.accepted) draft.capture ??= 'wanted';
+  const wentAstray = draft.captureFailure ? LOST_TRACK.includes(draft.captureFailure) : draft.capture === 'sent';
+  if (wentAstray && hasMoney(inForce(draft)?.intent))
+    Object.assign(draft, { capture: 'wanted', captureFailure: undefined });
+}

@@ -1,0 +1,110 @@
+import fc from 'fast-check';
+import { decide } from './decide.ts';
+import { settle } from './next-call.ts';
+import { newPayment } from './payment.ts';
+import { summaryOf } from './summary.ts';
+import { ModelProcessor } from '../../../../test/support/model-processor.ts';
+
+const DEADLINE = 1000;
+const replyTo = (step) => ({ service: 'order', key: 'o', sagaId: 's', step, action: 'run' });
+
+/** An order's life as its sagas lead it, with a backup of payment's record after every input. */
+class Life {
+  payment = newPayment('o');
+  now = 0;
+  backups = [{ payment: this.payment, heard: 0 }];
+  messages = [];
+  events = [];
+  replies = new Map();
+
+  constructor(confirmations) {
+    this.processor = new ModelProcessor({ confirmations, refunds: 'succeeded' });
+    this.order = this.processor.order = { consumerId: 'c', total: 0, revision: 0, phase: 'placing', accepted: false };
+  }
+
+  #give(input) {
+    const { payment, replies, events } = decide(this.payment, input, this.now);
+    this.payment = JSON.parse(JSON.stringify(payment));
+    this.backups.push({ payment: this.payment, heard: this.messages.length });
+    this.events.push(...events);
+    for (const { to, refusal } of replies) this.replies.set(to.step, refusal ?? 'done');
+  }
+
+  finishCalls() {
+    for (let calls = 0; this.payment.call; calls++) {
+      expect(calls).toBeLessThan(30);
+      this.#give({ type: 'result', result: this.processor.perform(settle(this.payment, this.payment.call)) });
+    }
+  }
+
+  send(message) {
+    this.messages.push(message);
+    this.#give(message);
+    this.finishCalls();
+    return this.replies.get(message.replyTo?.step);
+  }
+
+  authorize(revision, total) {
+    Object.assign(this.order, { revision, phase: revision === 0 ? 'placing' : 'revising' });
+    const request = { revision, total, consumerId: 'c', paymentMethod: 'pm', deadline: this.now + DEADLINE };
+    if (this.send({ type: 'authorize', ...request, replyTo: replyTo(`authorize ${revision}`) }) === 'done') {
+      if (revision > 0) this.send({ type: 'adopt', revision, replyTo: replyTo(`adopt ${revision}`) });
+      this.order.total = total;
+    }
+    this.order.phase = 'standing';
+  }
+
+  accept() {
+    this.order.accepted = true;
+    this.send({ type: 'capture' });
+  }
+
+  /** With `resend`, the messages that the backup lacks come again, except the commands that are past their deadline. */
+  restore(which, resend) {
+    const { payment, heard } = this.backups[which % this.backups.length];
+    Object.assign(this, { payment, now: 10 * DEADLINE });
+    if (resend) for (const message of this.messages.slice(heard)) if (!message.deadline) this.#give(message);
+    this.finishCalls();
+  }
+}
+
+const total = fc.constantFrom(1000, 1000, 1500, 0);
+const story = fc.record({
+  checkout: total,
+  revisions: fc.array(fc.tuple(total, fc.constantFrom('held', 'held', 'declined')), { maxLength: 2 }),
+  reached: fc.constantFrom('approved', 'accepted', 'refunded'),
+  backup: fc.nat(50),
+  resend: fc.boolean(),
+  ending: fc.constantFrom('cancel', 'deliver'),
+});
+
+test('from a backup of any moment, a cancel gives everything back, and a delivery is charged once', () => {
+  const property = fc.property(story, ({ checkout, revisions, reached, backup, resend, ending }) => {
+    const life = new Life(['held', ...revisions.map(([, confirmation]) => confirmation)]);
+    const { order, processor } = life;
+    life.authorize(0, checkout);
+    revisions.forEach(([amount], index) => life.authorize(index + 1, amount));
+    if (reached !== 'approved') life.accept();
+    const refunds = reached === 'refunded' && ending === 'deliver' && order.total > 0 ? [300] : [];
+    for (const amount of refunds) life.send({ type: 'refund', refundId: 'before', amount });
+
+    life.restore(backup, resend);
+    if (ending === 'cancel') {
+      expect(life.send({ type: 'release', replyTo: replyTo('release') })).toBe('done');
+      expect(processor.refunded('succeeded')).toBe(processor.captured);
+    } else {
+      if (reached === 'approved') life.accept();
+      if (order.total > 0) life.send({ type: 'refund', refundId: 'after', amount: 100 });
+      expect(processor.captured).toBe(order.total);
+      expect(processor.refunded('succeeded')).toBe((refunds[0] ?? 0) + (order.total > 0 ? 100 : 0));
+      expect(life.events.filter(({ type }) => /Failed|Lost|Found/.test(type))).toEqual([]);
+      life.send({ type: 'reconcile' });
+    }
+    expect(processor.live()).toEqual([]);
+    expect(summaryOf(life.payment)).toMatchObject({
+      captured: processor.captured,
+      refunded: processor.refunded('succeeded'),
+    });
+  });
+  fc.assert(property, { seed: 20_261_231, numRuns: 3000 });
+});

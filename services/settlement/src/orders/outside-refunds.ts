@@ -1,0 +1,55 @@
+// Refunds that were made by hand at Stripe. A webhook usually reports them, and a run looks for those that it did not.
+import { adoptedRefundId, orderId, paymentCommands } from '@tiffin/contracts';
+import { newSagaId, saga, startSaga, type Service, type Tx } from '@tiffin/kit';
+import { withoutSecrets, type Stripe } from '@tiffin/stripe';
+import { stripe } from '../payouts/stripe-transfers.ts';
+import { findSettlements } from './settlement-table.ts';
+import { updateSettlement } from './update-settlement.ts';
+
+export interface OutsideRefund {
+  readonly orderId: string;
+  readonly refundId: string;
+}
+
+/** Tiffin's own refunds carry a key, and other software may use the same account. */
+function asOutsideRefund({ id, metadata, payment_intent: intent }: Stripe.Refund): OutsideRefund[] {
+  const order = typeof intent === 'object' ? orderId.safeParse(intent?.metadata['orderId']).data : undefined;
+  return order && !metadata?.['key'] ? [{ orderId: order, refundId: adoptedRefundId(id) }] : [];
+}
+
+/** Those among a page of the refunds made from `since` on, in epoch milliseconds. Newest first. */
+export async function listOutsideRefunds(
+  service: Service,
+  since: number,
+  after?: string,
+): Promise<{ refunds: OutsideRefund[]; next?: string }> {
+  const { data, has_more: more } = await stripe(service)
+    .refunds.list({
+      created: { gte: Math.floor(since / 1000) },
+      starting_after: after,
+      limit: 100,
+      expand: ['data.payment_intent'],
+    })
+    .catch((error: unknown) => Promise.reject(withoutSecrets(error)));
+  return { refunds: data.flatMap(asOutsideRefund), next: more ? data.at(-1)?.id : undefined };
+}
+
+/** Payment adopts the refund, and the order's events bring it here. */
+export const checkRefunds = saga<{ orderId: string }>('check-refunds', { version: 1 })
+  .begin('holdOrder')
+  .pivot('reconcilePayment', paymentCommands.ReconcilePayment);
+
+/** Holds each order that lacks one of the refunds, until it has it and an operator has named the fault. */
+export async function noteOutsideRefunds(tx: Tx, refunds: readonly OutsideRefund[]): Promise<void> {
+  const orderIds = refunds.map((refund) => refund.orderId);
+  await tx.lock(...orderIds);
+  for (const { orderId: key, facts } of await findSettlements(tx, orderIds)) {
+    const lacking = refunds
+      .filter((found) => found.orderId === key && !facts.order?.refunds.some(({ id }) => id === found.refundId))
+      .map(({ refundId }) => refundId);
+    if (lacking.length === 0) continue;
+    const outsideRefunds = [...new Set([...(facts.outsideRefunds ?? []), ...lacking])];
+    await updateSettlement(tx, key, (known) => ({ ...known, outsideRefunds }));
+    await startSaga(tx, checkRefunds, { id: newSagaId(), key, data: { orderId: key } });
+  }
+}

@@ -1,0 +1,25 @@
+import type { OrderFacts, Refund } from '@tiffin/contracts';
+import { REFUND_EFFECT, hasEnded, needsFault, type Facts } from './facts.ts';
+
+export const hasPendingRefund = (order: OrderFacts): boolean =>
+  order.refunds.some(({ state }) => REFUND_EFFECT[state] === 'holds');
+
+/** The order's refunds, the adopted ones with the faults that have been named here. */
+export const refundsOf = ({ order, refundFaults }: Facts): Refund[] =>
+  (order?.refunds ?? []).map((refund) => ({ ...refund, fault: refund.fault ?? refundFaults?.[refund.id] ?? null }));
+
+/** Those that count in the ledger. None does where the customer pays nothing, as the order's own fault covers it all. */
+export const refundsMade = (facts: Facts): Refund[] =>
+  needsFault(facts)
+    ? []
+    : refundsOf(facts).filter(({ state, fault }) => REFUND_EFFECT[state] === 'moves_money' && fault);
+
+/** The IDs of refunds made at the processor, of which an operator has yet to name the fault. */
+export function refundsAwaitingFault(facts: Facts): string[] {
+  const { order, outsideRefunds = [], refundFaults } = facts;
+  if (!order || hasEnded(order)) return [];
+  const refunds = refundsOf(facts);
+  const undecided = refunds.filter(({ adopted, state, fault }) => adopted && !fault && REFUND_EFFECT[state] !== 'none');
+  const onTheirWay = outsideRefunds.filter((id) => !refundFaults?.[id] && !refunds.some((it) => it.id === id));
+  return [...undecided.map(({ id }) => id), ...onTheirWay];
+}
