@@ -20,17 +20,19 @@ export interface Order {
   discount: number;
   points: number;
   total: number;
-  refunds: { id: string; amount: number; state: 'REQUESTED' | 'DENIED' | 'APPROVED' | 'SUCCEEDED' | 'FAILED' }[];
+  refundable: number;
+  refunds: {
+    id: string;
+    amount: number;
+    points?: number;
+    state: 'REQUESTED' | 'DENIED' | 'APPROVED' | 'SUCCEEDED' | 'FAILED';
+  }[];
   address: string | null;
   note: string | null;
   placedAt: string;
 }
 
 export const canCancel = ({ stage }: Order): boolean => ['placing', 'sent_to_store', 'accepted'].includes(stage);
-
-/** Open requests count, as they do in the order service. */
-export const leftToRefund = ({ total, refunds }: Order): number =>
-  refunds.reduce((left, { state, amount }) => (state === 'DENIED' || state === 'FAILED' ? left : left - amount), total);
 
 const REASONS = new Map([
   ['accept_timeout', 'The store did not accept it in time.'],
@@ -46,7 +48,9 @@ const REASONS = new Map([
   ['insufficient_funds', 'The card has insufficient funds.'],
   ['insufficient_points', 'You do not have that many points.'],
   ['item_unavailable', 'An item is no longer on the menu.'],
+  ['payment_lost', 'The hold on the card was gone before the store accepted.'],
   ['price_changed', 'A price has changed.'],
+  ['refunded_at_processor', 'The whole charge was refunded.'],
   ['store_closed', 'The store is closed.'],
   ['store_rejected', 'The store turned it down.'],
   ['timeout', 'It could not be confirmed in time.'],

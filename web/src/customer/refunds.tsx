@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { api } from '../api.ts';
 import { Badge, Button, Field, Form, money, MoneyField, NextStep, toMajor, toMinor } from '../ui/index.ts';
-import { leftToRefund, type Order } from './order.ts';
+import type { Order } from './order.ts';
 
 export function Refunds({ order }: { order: Order }): ReactNode {
   const [asking, setAsking] = useState(false);
-  const left = leftToRefund(order);
+  const left = order.refundable;
 
   async function ask(field: (name: string) => string): Promise<void> {
     await api.post(`/api/orders/${order.id}/refunds`, { reason: field('reason'), amount: toMinor(field('amount')) });
@@ -14,9 +14,13 @@ export function Refunds({ order }: { order: Order }): ReactNode {
 
   return (
     <>
-      {order.refunds.map(({ id, amount, state }) => (
+      {order.refunds.map(({ id, amount, points, state }) => (
         <p key={id} className="row spread">
-          Refund of {money(amount)} <Badge state={state} />
+          <span>
+            Refund of {money(amount)}
+            {Boolean(points) && `, ${money(points ?? 0)} of it as points`}
+          </span>
+          <Badge state={state} />
         </p>
       ))}
       {order.refunds.some(({ state }) => state === 'REQUESTED') && (

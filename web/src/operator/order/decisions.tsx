@@ -16,6 +16,16 @@ function FaultSelect({ store, platform }: { store: string; platform: string }): 
   );
 }
 
+const UNPAID = { store: 'it earns nothing', platform: 'the store is paid' };
+const REFUNDED = { store: 'it bears the refund', platform: 'the store keeps its net' };
+
+/** What the operator is asked to name the fault of. */
+function lossOf({ order, settlement }: OrderDetail): { what: string; options: typeof UNPAID } {
+  if (!settlement?.holds.includes('awaiting_fault')) return { what: 'The card could not be charged.', options: UNPAID };
+  if (order?.state === 'CANCELED') return { what: 'The food was wasted.', options: UNPAID };
+  return { what: 'A refund was made at the card processor.', options: REFUNDED };
+}
+
 function RefundDecision({ orderId, refund }: { orderId: string; refund: Refund }): ReactNode {
   const decide = (body: object): Promise<void> =>
     changeOrder(orderId, apiPath`/api/orders/${orderId}/refunds/${refund.id}/decision`, body);
@@ -29,13 +39,15 @@ function RefundDecision({ orderId, refund }: { orderId: string; refund: Refund }
         The customer asks for <strong>{money(refund.amount)}</strong>
         {refund.reason && <>: “{refund.reason}”</>}
       </p>
-      <FaultSelect store="it bears the refund" platform="the store keeps its net" />
+      <FaultSelect {...REFUNDED} />
     </Form>
   );
 }
 
 /** What the order's state allows an operator to do. */
-export function Decisions({ detail: { orderId, order, settlement, unavailable } }: { detail: OrderDetail }): ReactNode {
+export function Decisions({ detail }: { detail: OrderDetail }): ReactNode {
+  const { orderId, order, settlement, unavailable } = detail;
+  const loss = lossOf(detail);
   const settle = (verb: string, body?: object): Promise<void> =>
     changeOrder(orderId, apiPath`/api/settlement/orders/${orderId}/${verb}`, body);
   const holds = settlement?.holds ?? [];
@@ -51,11 +63,8 @@ export function Decisions({ detail: { orderId, order, settlement, unavailable } 
     <Section title="Decisions" className="card">
       {needsFault && (
         <Form submit="Decide fault" action={(field) => settle('fault', { fault: field('fault') })}>
-          <p>
-            {holds.includes('awaiting_fault') ? 'The food was wasted.' : 'The card could not be charged.'} Your decision
-            is final.
-          </p>
-          <FaultSelect store="it earns nothing" platform="the store is paid" />
+          <p>{loss.what} Your decision is final.</p>
+          <FaultSelect {...loss.options} />
         </Form>
       )}
       {requests.map((refund) => (

@@ -2,6 +2,9 @@ export interface Refund {
   id: string;
   amount: number;
   state: 'REQUESTED' | 'DENIED' | 'APPROVED' | 'SUCCEEDED' | 'FAILED';
+  points?: number;
+  /** It was made by hand at the card processor. */
+  adopted?: true;
   fault: string | null;
   reason: string | null;
 }
