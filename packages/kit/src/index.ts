@@ -56,6 +56,11 @@ export { startLoop } from './background/loop.ts';
 export { outsideCall, type CallAttempt, type OutsideCall } from './background/outside-call.ts';
 export { timer, type Timer } from './background/timers.ts';
 
+// Time
+export { earliestNow, latestNow } from './clock.ts';
+export { pruneBefore } from './background/prune-clock.ts';
+export { newId } from './new-id.ts';
+
 // HTTP
 export { OPERATOR, actsFor, requireOwner, type Caller } from './http/caller.ts';
 export { listen, portSchema } from './http/listen.ts';

@@ -1,4 +1,4 @@
-import type { Job, Queries, Tx } from '@tiffin/kit';
+import { earliestNow, type Job, type Queries, type Tx } from '@tiffin/kit';
 import { loadDelivery, saveDelivery } from './delivery-table.ts';
 import { assign } from './delivery.ts';
 import { readRider, riderKey } from './riders.ts';
@@ -12,7 +12,7 @@ interface Match {
 const proposeMatches = (db: Queries): Promise<Match[]> => db.all`
   select order_id, rider_id
   from (select order_id, row_number() over (order by due_at) as place from deliveries
-        where state = 'WAITING' and due_at <= ${new Date()} order by due_at limit 100) as waiting
+        where state = 'WAITING' and due_at <= ${earliestNow()} order by due_at limit 100) as waiting
   join (select id as rider_id, row_number() over (order by last_assigned_at) as place from riders
         where available
           and not exists (select from deliveries where rider_id = riders.id and state in ('ASSIGNED', 'PICKED_UP'))

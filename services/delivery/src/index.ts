@@ -2,6 +2,7 @@ import { defineService } from '@tiffin/kit';
 import { auditRoute } from './audit.ts';
 import { dispatch } from './dispatch.ts';
 import { followTickets } from './follow-tickets.ts';
+import { repairDueTimes } from './repair-due-times.ts';
 import { riderRoutes } from './riders.ts';
 import { deliveryRoutes } from './routes.ts';
 import { deliverySnapshot } from './snapshot.ts';
@@ -11,5 +12,5 @@ export default defineService({
   migrations: new URL('../migrations', import.meta.url),
   routes: [...riderRoutes, ...deliveryRoutes, deliverySnapshot, auditRoute],
   subscriptions: [followTickets],
-  jobs: [dispatch],
+  jobs: [dispatch, repairDueTimes],
 });

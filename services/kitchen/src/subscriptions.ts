@@ -1,12 +1,12 @@
 import { consumerEvents, kitchenEvents, orderEvents, paymentEvents } from '@tiffin/contracts';
-import { ignore, subscribe } from '@tiffin/kit';
+import { earliestNow, ignore, subscribe } from '@tiffin/kit';
 import { confirmTicket, createTicket, rejectTicket } from './tickets/create-ticket.ts';
 import { eraseNotes } from './tickets/erasure.ts';
 
 export const subscriptions = [
   subscribe(orderEvents, {
     async OrderCreated(tx, order) {
-      if (new Date(order.deadline) <= tx.now) return;
+      if (new Date(order.deadline) <= earliestNow()) return;
       const refusal = await createTicket(tx, order);
       if (refusal) tx.publish(kitchenEvents.TicketRefused, { ...order, reason: refusal.refuse });
       else tx.publish(kitchenEvents.TicketCreated, order);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { latestNow } from '../clock.ts';
 import { counter, storedGauge } from '../metrics.ts';
 import type { Service } from '../service.ts';
 import { setting } from '../settings.ts';
@@ -16,6 +17,9 @@ export const callConcurrency = setting(
 /** A claim lasts this long unless its worker renews it, which bounds the delay after a crash. */
 export const LEASE_SECONDS = 6;
 const RENEW_EVERY_MS = 2000;
+const LONGEST_BACKOFF_SECONDS = 30;
+/** More than any claim or backoff, with its jitter. */
+export const LONGEST_WAIT_SECONDS = LONGEST_BACKOFF_SECONDS * 1.5;
 
 const countCall = counter('tiffin_outside_calls_total', 'Attempts at an outside call.', ['call', 'outcome']);
 
@@ -44,7 +48,7 @@ export class CallWorker {
   readonly #service: Service;
   readonly #calls: readonly OutsideCall[];
   readonly #underWay = new Map<number, Promise<void>>();
-  #renewedAt = 0;
+  #renewedAt = -Infinity;
 
   constructor(service: Service, calls: readonly OutsideCall[]) {
     this.#service = service;
@@ -57,7 +61,9 @@ export class CallWorker {
     const mine = [...this.#underWay.keys()];
     await this.#renewClaims();
     const claimed = await db.all<Claimed>`
-      update kit.outside_calls set attempts = attempts + 1, due_at = now() + make_interval(secs => ${LEASE_SECONDS})
+      update kit.outside_calls
+      set attempts = attempts + 1, due_at = now() + make_interval(secs => ${LEASE_SECONDS}),
+          created_at = least(created_at, greatest(clock_timestamp(), ${latestNow()}))
       where position = any(array(
         select position from kit.outside_calls as call
         where due_at <= now() and name = any(${this.#calls.map(({ name }) => name)})
@@ -85,8 +91,8 @@ export class CallWorker {
   async #renewClaims(): Promise<void> {
     const { db } = this.#service;
     const mine = [...this.#underWay.keys()];
-    if (mine.length > 0 && Date.now() - this.#renewedAt > RENEW_EVERY_MS) {
-      this.#renewedAt = Date.now();
+    if (mine.length > 0 && performance.now() - this.#renewedAt > RENEW_EVERY_MS) {
+      this.#renewedAt = performance.now();
       await db.run`
         update kit.outside_calls set due_at = now() + make_interval(secs => ${LEASE_SECONDS})
         where position in (
@@ -110,7 +116,7 @@ export class CallWorker {
         service,
         idempotencyKey,
         attempt: row.attempts,
-        requestedAt: row.createdAt,
+        requestedAt: new Date(Math.min(row.createdAt.getTime(), Date.now())),
         round: row.round,
         held: row.heldBecause !== null,
         hold: (reason) => holdCall(service.db, { position, round: row.round }, reason),
@@ -132,7 +138,7 @@ export class CallWorker {
       countCall(service, { call: name, outcome: 'unknown' });
       const fields = { err: error, call: name, key, attempts: row.attempts, correlationId: trace.correlationId };
       service.log.warn(fields, 'outside call has no known outcome and will be retried');
-      const seconds = Math.min(0.1 * 2 ** row.attempts, 30) * (0.75 + Math.random() / 2);
+      const seconds = Math.min(0.1 * 2 ** row.attempts, LONGEST_BACKOFF_SECONDS) * (0.75 + Math.random() / 2);
       // If this fails too, the claim runs out and has the same effect. A later attempt's claim is left alone.
       await service.db.run`
         update kit.outside_calls

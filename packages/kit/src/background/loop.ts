@@ -12,7 +12,10 @@ export type Pass = (stopping: AbortSignal) => Promise<boolean | void>;
 
 const PAUSE_AFTER_ERROR_MS = 1000;
 
-/** Runs `pass` at once, then whenever it is woken and at least every `everyMs`, never twice at a time. */
+/**
+ * Runs `pass` at once, then whenever it is woken and at least every `everyMs`, never twice at a time. It waits on the
+ * monotonic clock, so a jump of the wall clock neither stops it nor hurries it.
+ */
 export function startLoop(name: string, log: Logger, everyMs: number, pass: Pass): Loop {
   const stopping = new AbortController();
   let dueAt = 0;
@@ -21,22 +24,23 @@ export function startLoop(name: string, log: Logger, everyMs: number, pass: Pass
 
   async function run(): Promise<void> {
     while (!stopping.signal.aborted) {
-      const wait = Math.max(dueAt, pausedUntil) - Date.now();
+      const wait = Math.max(dueAt, pausedUntil) - performance.now();
       if (wait > 0) {
         let timer: NodeJS.Timeout | undefined;
-        await new Promise<void>((resolve) => (timer = setTimeout((recheck = resolve), wait)));
+        await new Promise<void>((resolve) => (timer = setTimeout((recheck = resolve), Math.ceil(wait))));
         clearTimeout(timer);
         continue;
       }
       // Loops that are due in the same second share one wake-up, which is most of what an idle process costs.
-      dueAt = Date.now() + everyMs - (Date.now() % Math.min(everyMs, 1000));
+      const now = Math.floor(performance.now());
+      dueAt = now + everyMs - (now % Math.min(everyMs, 1000));
       try {
         if (await pass(stopping.signal)) dueAt = 0;
       } catch (error) {
         if (!stopping.signal.aborted)
           log.warn({ err: error, loop: name }, 'background work failed and will be retried');
         dueAt = 0;
-        pausedUntil = Date.now() + Math.max(PAUSE_AFTER_ERROR_MS, everyMs / 60);
+        pausedUntil = performance.now() + Math.max(PAUSE_AFTER_ERROR_MS, everyMs / 60);
       }
     }
   }
@@ -44,7 +48,7 @@ export function startLoop(name: string, log: Logger, everyMs: number, pass: Pass
   const running = run();
   return {
     wake(at) {
-      const time = at?.getTime() ?? 0;
+      const time = at ? at.getTime() - Date.now() + performance.now() : 0;
       if (time >= dueAt) return;
       dueAt = time;
       recheck();

@@ -1,5 +1,6 @@
 import { duration, setting } from '../settings.ts';
 import type { Job } from './job.ts';
+import { pruneBefore } from './prune-clock.ts';
 
 export const retention = setting(
   {
@@ -20,8 +21,6 @@ export const retention = setting(
 export const PRUNE_CHUNK = 5000;
 export const PRUNE_EVERY_MS = 600_000;
 
-export const ago = (milliseconds: number): Date => new Date(Date.now() - milliseconds);
-
 /** Deletes inbox rows, idempotency keys and finished sagas that are past their retention, a chunk at a time. */
 export const prune: Job = {
   name: 'prune',
@@ -29,6 +28,8 @@ export const prune: Job = {
   async run(service) {
     const { db } = service;
     const keep = retention(service);
+    const now = await pruneBefore(db, 0);
+    const ago = (milliseconds: number): Date => new Date(now.getTime() - milliseconds);
     // The horizon commits first: a message whose row is gone is then always seen to be older than it.
     const { prunedBefore } = await db.one<{ prunedBefore: Date }>`
       update kit.inbox_horizon

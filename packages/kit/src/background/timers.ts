@@ -1,3 +1,4 @@
+import { earliestNow, latestNow } from '../clock.ts';
 import type { Batch, BatchPart } from '../database/batch.ts';
 import { json, sql, type Statement } from '../database/queries.ts';
 import type { Work } from '../database/run-batch.ts';
@@ -16,7 +17,12 @@ export interface Timer {
   set(tx: Tx, key: string, at: Date, id?: string): void;
   clear(tx: Tx, id: string): void;
   fire(tx: Tx, id: string): Promise<unknown>;
+  /** It was set by a clock that was ahead, and now fires at `at`. A deadline that is stored elsewhere must follow. */
+  readonly moved?: (tx: Tx, id: string, at: Date) => Promise<unknown>;
 }
+
+/** Replicas' clocks may differ by this much without one of them being wrong. */
+const SKEW_SECONDS = 5;
 
 interface Change {
   readonly name: string;
@@ -26,7 +32,7 @@ interface Change {
   readonly trace?: Trace;
 }
 
-function changes({ service }: Batch): BatchPart & { latest: Map<string, Change> } {
+function changes({ service, now }: Batch): BatchPart & { latest: Map<string, Change> } {
   const latest = new Map<string, Change>();
   function flush(): Statement[] {
     const set = [...latest.values()].filter(({ at }) => at);
@@ -37,9 +43,10 @@ function changes({ service }: Batch): BatchPart & { latest: Map<string, Change> 
     if (set.length === 0) return deletes;
     return [
       ...deletes,
-      sql`insert into kit.timers (name, id, key, fire_at, trace)
-          select * from json_to_recordset(${json(set)}) as (name text, id text, key text, at timestamptz, trace json)
-          on conflict (name, id) do update set fire_at = excluded.fire_at, attempts = 0`,
+      sql`insert into kit.timers (name, id, key, fire_at, trace, set_at)
+          select *, ${isoTime(now.getTime())}::timestamptz
+          from json_to_recordset(${json(set)}) as (name text, id text, key text, at timestamptz, trace json)
+          on conflict (name, id) do update set fire_at = excluded.fire_at, set_at = excluded.set_at, attempts = 0`,
     ];
   }
   return {
@@ -52,11 +59,12 @@ function changes({ service }: Batch): BatchPart & { latest: Map<string, Change> 
 }
 
 /** Timers are stored by name, so a deploy must keep the name of one that may be pending. */
-export function timer(name: string, fire: (tx: Tx, id: string) => Promise<unknown>): Timer {
+export function timer(name: string, fire: Timer['fire'], moved?: Timer['moved']): Timer {
   const change = (tx: Tx, what: Change): void => void tx.batch.part(changes).latest.set(`${name} ${what.id}`, what);
   return {
     name,
     fire,
+    moved,
     set: (tx, key, at, id = key) => change(tx, { name, id, key, at: isoTime(at.getTime()), trace: traceToPassOn(tx) }),
     clear: (tx, id) => change(tx, { name, id }),
   };
@@ -89,18 +97,50 @@ function firing(due: Timer, { id, key, trace }: { id: string; key: string; trace
       tx.log.error({ err: error, timer: name, key }, 'timer failed and will be retried');
       await tx.run`
         update kit.timers
-        set attempts = attempts + 1, fire_at = now() + make_interval(secs => 2 ^ least(attempts, 6))
+        set attempts = attempts + 1, set_at = ${tx.now},
+            fire_at = ${tx.now}::timestamptz + make_interval(secs => 2 ^ least(attempts, 6))
         where name = ${name} and id = ${id}`;
     },
   };
 }
 
-/** Fires the timers that are due. Says whether there were any. */
+/** Fires the timers that are due. Says whether there were any. A jump in doubt hurries none that was set before it. */
 export async function fireDueTimers({ db }: Service, timers: readonly Timer[]): Promise<boolean> {
+  const earliest = earliestNow();
   const due = await db.all<{ name: string; id: string; key: string; trace: Trace }>`
     select name, id, key, trace from kit.timers
     where fire_at <= ${new Date()} and name = any(${timers.map(({ name }) => name)})
+      and (fire_at <= ${earliest} or set_at > ${earliest}) is true
     order by fire_at limit 200`;
   await db.commitAll(due.flatMap((row) => timers.filter(({ name }) => name === row.name).map((it) => firing(it, row))));
   return due.length > 0;
+}
+
+function restarting(it: Timer, { id, key, trace }: { id: string; key: string; trace: Trace }, ahead: Date): Work {
+  return {
+    keys: [key],
+    trace,
+    async run(tx) {
+      if (tx.batch.part(changes).latest.has(`${it.name} ${id}`)) return;
+      const moved = await tx.first<{ fireAt: Date }>`
+        update kit.timers set fire_at = ${tx.now}::timestamptz + (fire_at - set_at), set_at = ${tx.now}
+        where name = ${it.name} and id = ${id} and set_at > ${ahead} returning fire_at`;
+      if (moved) await it.moved?.(tx, id, moved.fireAt);
+    },
+  };
+}
+
+/**
+ * A timer that was set at a time which has not come, by this process's clock or the database's, begins its wait
+ * again. Gives how many there were.
+ */
+export async function restartTimersSetAhead({ db }: Service, timers: readonly Timer[]): Promise<number> {
+  const rows = await db.all<{ name: string; id: string; key: string; trace: Trace; ahead: Date }>`
+    select name, id, key, trace, ahead
+    from kit.timers, (select greatest(now(), ${latestNow()}) + make_interval(secs => ${SKEW_SECONDS}) as ahead) as clock
+    where fire_at > now() and set_at > ahead and name = any(${timers.map(({ name }) => name)}) limit 200`;
+  await db.commitAll(
+    rows.flatMap((row) => timers.filter(({ name }) => name === row.name).map((it) => restarting(it, row, row.ahead))),
+  );
+  return rows.length;
 }

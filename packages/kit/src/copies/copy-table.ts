@@ -21,7 +21,8 @@ function upsert({ table, id, version }: Omit<CopyTable<never>, 'rowOf'>, columns
     select distinct on (${key}) ${names.join()}, clock_timestamp() from jsonb_populate_recordset(null::${into}, $1)
     order by ${key}, ${newer} desc
     on conflict (${key}) do update set ${[...names, stamp].map((name) => `${name} = excluded.${name}`).join()}
-    where old.${newer} <= excluded.${newer} or old.${stamp} < $2`;
+    where old.${newer} <= excluded.${newer} or old.${stamp} < $2
+      or $2 is not null and old.${stamp} > clock_timestamp()`;
   return { name: `copy ${table} ${version}`, text };
 }
 

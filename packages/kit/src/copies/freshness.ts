@@ -13,7 +13,7 @@ const wanted = z.object({ topic: z.string(), ignored: z.array(z.string()) });
 const outboxSample = (owner: string): Lookup<z.infer<typeof wanted>, Sent[]> =>
   lookup(owner, 'outbox-sample', { query: wanted, response: z.array(sent) });
 
-/** The first, the last 200, and between them one at each of ever greater distances. */
+/** The first, the last 200, and between them one at each of ever greater distances. A time ahead counts as 0. */
 export const outboxSampleRoute = (service: string): Route =>
   answers(
     outboxSample(service),
@@ -22,7 +22,7 @@ export const outboxSampleRoute = (service: string): Route =>
     with relevant as not materialized (
       select position, id, created_at from kit.outbox
       where topic = ${topic} and substring(left(payload, 400) from '"type":"([^"]*)"') <> all(${ignored}))
-    select id, floor(extract(epoch from created_at) * 1000) as at
+    select id, case when created_at > clock_timestamp() then 0 else floor(extract(epoch from created_at) * 1000) end as at
     from ((select * from relevant order by position limit 1)
           union (select * from relevant order by position desc limit 200)
           union select earlier.* from generate_series(1, 40) as step, lateral (
@@ -44,14 +44,15 @@ export async function receivedUpTo({ db, peers }: Service, receiver: Receiver): 
   const received = new Set(rows.map(({ id }) => id));
   const missing = sample.findIndex(({ id }) => !received.has(id));
   // Rows between two of the sample may be missing too, so the earlier one counts.
-  return missing < 0 ? askedAt : (sample[Math.max(0, missing - 1)] as Sent).at - 1;
+  return missing < 0 ? askedAt : Math.min(askedAt, Math.max(0, (sample[Math.max(0, missing - 1)] as Sent).at - 1));
 }
 
 /** A parked event has arrived, and is not applied. */
 async function appliedUpTo(service: Service, receiver: Receiver): Promise<number> {
   const received = await receivedUpTo(service, receiver);
   const { parked } = await service.db.one<{ parked: Date | null }>`
-    select min(coalesce(sent_at, 'epoch')) as parked from kit.parked left join kit.inbox using (id)
+    select min(case when sent_at <= greatest(now(), ${new Date()}) then sent_at else 'epoch' end) as parked
+    from kit.parked left join kit.inbox using (id)
     where topic = ${receiver.topic}`;
   return Math.min(received, (parked?.getTime() ?? Infinity) - 1);
 }
@@ -79,11 +80,14 @@ export function freshnessOf(subscriptions: readonly Receiver[]): (service: Servi
   const known = new WeakMap<Service, Watched[]>();
   return async (service) => {
     const topics: Watched[] =
-      known.get(service) ?? subscriptions.map((receiver) => ({ receiver, upTo: 0, askedAt: 0 }));
+      known.get(service) ?? subscriptions.map((receiver) => ({ receiver, upTo: 0, askedAt: -Infinity }));
     known.set(service, topics);
+    // What was learnt while the clock was ahead would pass for fresh until the clock got there.
+    const forgetAhead = (): void => topics.forEach((it) => it.upTo > Date.now() && (it.upTo = 0));
+    forgetAhead();
     const answering = topics.map((it) => {
-      if (!it.asking && Date.now() - it.askedAt > REUSE_MS) {
-        it.askedAt = Date.now();
+      if (!it.asking && performance.now() - it.askedAt > REUSE_MS) {
+        it.askedAt = performance.now();
         // An owner that does not answer keeps the time that it had.
         it.asking = appliedUpTo(service, it.receiver)
           .then(
@@ -95,6 +99,7 @@ export function freshnessOf(subscriptions: readonly Receiver[]): (service: Servi
       return it.asking ?? Promise.resolve();
     });
     await Promise.race([Promise.all(answering), sleep(PATIENCE_MS, undefined, { ref: false })]);
+    forgetAhead();
     return {
       asOf: new Date(Math.min(...topics.map(({ upTo }) => upTo))),
       behind: topics.filter(({ upTo }) => Date.now() - upTo > BEHIND_MS).map(({ receiver }) => ownerOf(receiver)),

@@ -17,6 +17,9 @@ const rebuildView = z.object({
 });
 type Rebuild = z.infer<typeof rebuildView> & { readonly after: string | null };
 
+/** `began` is the exact time of the start, which tells this rebuild from a later one. */
+type OpenRebuild = Rebuild & { readonly readAt: Date; readonly began: string };
+
 const namesOf = (copies: readonly Copy[]): string[] => copies.map(({ of }) => of.name);
 
 /** A copy that the service has never had starts to fill. */
@@ -31,7 +34,7 @@ export const isRebuilding = async (db: Queries): Promise<boolean> =>
 async function copyNextPage(
   service: Service,
   { of, store }: Copy,
-  { after, readAt }: Rebuild & { readAt: Date },
+  { after, readAt, began }: OpenRebuild,
 ): Promise<void> {
   const { db, peers } = service;
   const trace = continueTrace();
@@ -41,7 +44,7 @@ async function copyNextPage(
     update kit.rebuilds
     set after = ${next}, done = done + ${rows}, total = greatest(${total}, done + ${rows}), error = null,
         ended_at = case when ${next === null} then now() end
-    where copy = ${of.name} and after is not distinct from ${after} and started_at <= ${readAt}`;
+    where copy = ${of.name} and after is not distinct from ${after} and started_at = ${began}::text::timestamptz`;
 }
 
 /** Rebuilds in place, beside the live events, so reads are served throughout. */
@@ -52,8 +55,8 @@ export const rebuildJob = (copies: readonly Copy[]): Job => ({
     const { db } = service;
     let moved = false;
     for (const it of copies) {
-      const open = await db.first<Rebuild & { readAt: Date }>`
-        select *, date_trunc('milliseconds', now()) as read_at from kit.rebuilds
+      const open = await db.first<OpenRebuild>`
+        select *, date_trunc('milliseconds', now()) as read_at, started_at::text as began from kit.rebuilds
         where copy = ${it.of.name} and ended_at is null`;
       if (!open) continue;
       await copyNextPage(service, it, open).then(

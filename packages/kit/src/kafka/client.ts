@@ -11,9 +11,15 @@ interface RequestQueue {
   scheduleCheckPendingRequests: (this: RequestQueue) => void;
 }
 
+interface ConsumerGroup {
+  lastRequest: number;
+  heartbeat: (this: ConsumerGroup, options: unknown) => Promise<void>;
+}
+
+const require = createRequire(import.meta.url);
+
 /** kafkajs 2.2.4 reschedules this check every millisecond even with nothing pending (tulios/kafkajs#1556). */
 function stopIdleWakeUps(): void {
-  const require = createRequire(import.meta.url);
   const { prototype } = require('kafkajs/src/network/requestQueue') as { prototype: RequestQueue };
   const schedule = prototype.scheduleCheckPendingRequests;
   prototype.scheduleCheckPendingRequests = function () {
@@ -21,6 +27,17 @@ function stopIdleWakeUps(): void {
   };
 }
 stopIdleWakeUps();
+
+/** kafkajs 2.2.4 sends no heartbeat until the wall clock has passed its last one, and is put out of its group. */
+function keepBeatingAfterStepBack(): void {
+  const { prototype } = require('kafkajs/src/consumer/consumerGroup') as { prototype: ConsumerGroup };
+  const { heartbeat } = prototype;
+  prototype.heartbeat = function (options) {
+    if (this.lastRequest > Date.now()) this.lastRequest = 0;
+    return heartbeat.call(this, options);
+  };
+}
+keepBeatingAfterStepBack();
 
 /** kafkajs's own factory leaves Nagle's algorithm on, which delays small requests. */
 const socketFactory: ISocketFactory = ({ host, port, ssl, onConnect }) => {

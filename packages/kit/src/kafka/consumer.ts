@@ -67,12 +67,12 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
   });
 
   async function consume(consumer: Consumer): Promise<void> {
-    let committedAt = 0;
+    let committedAt = -Infinity;
     let flush: (() => Promise<void>) | undefined;
     async function commitIfDue(): Promise<void> {
-      if (!flush || Date.now() - committedAt < COMMIT_EVERY_MS) return;
+      if (!flush || performance.now() - committedAt < COMMIT_EVERY_MS) return;
       const commit = flush;
-      [flush, committedAt] = [undefined, Date.now()];
+      [flush, committedAt] = [undefined, performance.now()];
       await commit().catch(() => (flush ??= commit));
     }
     consumer.on(consumer.events.FETCH_START, () => void commitIfDue());

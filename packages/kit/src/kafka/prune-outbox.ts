@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
 import type { Job } from '../background/job.ts';
-import { PRUNE_CHUNK, PRUNE_EVERY_MS, ago, retention } from '../background/prune.ts';
+import { pruneBefore } from '../background/prune-clock.ts';
+import { PRUNE_CHUNK, PRUNE_EVERY_MS, retention } from '../background/prune.ts';
 import { databaseName } from '../database/connection.ts';
+import type { Queries } from '../database/queries.ts';
 import type { Service } from '../service.ts';
 import { kafkaAdmin } from './client.ts';
 
@@ -82,6 +84,17 @@ async function allReadToEnd(admin: Admin, readers: Readers, stopping: AbortSigna
   return ended && whole;
 }
 
+/** Where the old rows end. One that is dated ahead says nothing of its age, and goes with the next old one. */
+export async function lastOldPosition(db: Queries, before: Date): Promise<number | null> {
+  const last = await db.first<{ position: number }>`
+    select position from kit.outbox
+    where created_at < ${before} and position <= coalesce(
+      (select position from kit.outbox where created_at between ${before} and now() order by position limit 1),
+      (select max(position) from kit.outbox))
+    order by position desc limit 1`;
+  return last?.position ?? null;
+}
+
 /**
  * With Kafka, outbox rows are the copy that repairs a lost slot or a lost Kafka. They go only when they are
  * past their retention and every reader of their topic is past them.
@@ -91,10 +104,7 @@ export const pruneOutbox = (reachedKafka: ReachedKafka): Job => ({
   everyMs: PRUNE_EVERY_MS,
   async run(service, stopping) {
     const { db } = service;
-    const before = ago(retention(service).outbox);
-    const { last } = await db.one<{ last: number | null }>`
-      select coalesce((select position - 1 from kit.outbox where created_at >= ${before} order by position limit 1),
-                      (select max(position) from kit.outbox)) as last`;
+    const last = await lastOldPosition(db, await pruneBefore(db, retention(service).outbox));
     const topics = await db.all<Readers>`
       select topic, array(select consumer_group from kit.readers where topic = old.topic) as groups
       from (select distinct topic from kit.outbox where position <= ${last}) as old`;

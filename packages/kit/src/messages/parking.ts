@@ -8,12 +8,14 @@ import { messageSpan } from '../tracing/transaction-spans.ts';
 import { UnreadableMessage } from './envelope.ts';
 import type { Incoming } from './incoming.ts';
 
+export const LONGEST_RETRY_MS = 300_000;
+
 /** By default a message is tried eight times over about a minute before it is a dead letter. */
 export const retryPolicy = setting(
   { TIFFIN_RETRY_ATTEMPTS: z.coerce.number().int().min(1).default(8), TIFFIN_RETRY_DELAY: duration('500ms') },
   ({ TIFFIN_RETRY_ATTEMPTS: attempts, TIFFIN_RETRY_DELAY: first }) => ({
     attempts,
-    delay: (failures: number): number => Math.min(first * 2 ** (Math.min(failures, attempts) - 1), 300_000),
+    delay: (failures: number): number => Math.min(first * 2 ** (Math.min(failures, attempts) - 1), LONGEST_RETRY_MS),
   }),
 );
 

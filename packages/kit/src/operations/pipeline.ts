@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { earliestNow } from '../clock.ts';
 import { receivedUpTo } from '../copies/freshness.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Receiver } from '../messages/subscription.ts';
@@ -8,7 +9,8 @@ import type { Service } from '../service.ts';
 const MARGIN_MS = 15_000;
 
 /** Work that began before this should have ended. */
-export const overdueBefore = (service: Service): Date => new Date(Date.now() - stepTimeout(service) - MARGIN_MS);
+export const overdueBefore = (service: Service): Date =>
+  new Date(earliestNow().getTime() - stepTimeout(service) - MARGIN_MS);
 
 export const pipelineView = z.object({
   now: z.number().describe("The service's clock, in epoch milliseconds"),
@@ -29,6 +31,8 @@ export const pipelineRoute = (name: string, subscriptions: readonly Receiver[]):
     async handle({ db, service }) {
       const now = Date.now();
       const due = overdueBefore(service);
+      // Work that is dated after this has an unknown age. It counts as overdue, unless a deadline will end it.
+      const ahead = new Date(now + stepTimeout(service) + MARGIN_MS);
       const received = await Promise.all(subscriptions.map((receiver) => receivedUpTo(service, receiver)));
       const waiting = await db.all<{ key: string }>`
         select key from kit.parked group by key having not bool_or(dead) limit 10000`;
@@ -37,7 +41,7 @@ export const pipelineRoute = (name: string, subscriptions: readonly Receiver[]):
          from kit.sagas, lateral (
            select started_at + max(coalesce(entry ->> 3, entry ->> 2)::bigint) * interval '1 millisecond' as sent
            from json_array_elements(history) as entry) as last
-         where ended_at is null and sent < ${due} limit 1000)
+         where ended_at is null and (sent < ${due} or sent > ${ahead} and state ->> 'wakeAt' is null) limit 1000)
         union all
         (select 'outside_call', key, format('%s has no known outcome after %s attempts', name, attempts)
          from kit.outside_calls where held_because is null and created_at < ${due} limit 1000)
@@ -48,7 +52,8 @@ export const pipelineRoute = (name: string, subscriptions: readonly Receiver[]):
          from kit.outside_calls where held_because is not null limit 1000)
         union all
         (select 'prepared_transaction', gid, 'it has been in doubt since ' || prepared
-         from pg_prepared_xacts where database = current_database() and prepared < ${due} limit 1000)
+         from pg_prepared_xacts where database = current_database() and prepared not between ${due} and ${ahead}
+         limit 1000)
         union all
         (select 'dead_letter', key, format('%s could not be applied (tiffin dead-letters show %s)', type, id)
          from kit.parked where dead limit 1000)`;

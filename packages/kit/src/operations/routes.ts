@@ -45,7 +45,7 @@ export function operationsRoutes(service: string): Route[] {
         const rows = await db.all<z.infer<typeof runningSaga>>`
           with running as materialized (select * from kit.sagas where ended_at is null)
           select id, name, key, state ->> 'phase' as phase, state ->> 'step' as step, started_at from running
-          where started_at <= now() - make_interval(secs => ${olderThanSeconds})
+          where abs(extract(epoch from now() - started_at)) >= ${olderThanSeconds}
             and (${cursor}::uuid is null or id > ${cursor})
           order by id limit ${limit + 1}`;
         return page(rows, limit, ({ id }) => id);

@@ -6,6 +6,7 @@ import type { Job } from '../background/job.ts';
 import { startLoop, type Loop, type Pass } from '../background/loop.ts';
 import type { OutsideCall } from '../background/outside-call.ts';
 import { prune, retention } from '../background/prune.ts';
+import { repairTimes } from '../background/repair-times.ts';
 import { failingTimersGauge, fireDueTimers, type Timer } from '../background/timers.ts';
 import { fillNewCopies, rebuildJob } from '../copies/rebuild.ts';
 import type { Copy } from '../copies/snapshot.ts';
@@ -122,7 +123,8 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
   run('parked', POLL_MS, () => retryParked(service, receivers));
   if (timers.length > 0) run('timers', POLL_MS, () => fireDueTimers(service, timers));
   if (calls.length > 0) run('calls', POLL_MS, () => worker.startDue());
-  for (const job of [findDue, prune, ...jobs]) run(job.name, job.everyMs, (stopping) => job.run(service, stopping));
+  for (const job of [findDue, repairTimes(timers), prune, ...jobs])
+    run(job.name, job.everyMs, (stopping) => job.run(service, stopping));
 
   return {
     router: routerFor(

@@ -1,10 +1,11 @@
-import { v7 as uuid } from 'uuid';
 import { timer } from '../background/timers.ts';
+import { latestNow } from '../clock.ts';
 import type { Tx } from '../database/tx.ts';
 import { isoTime } from '../iso-time.ts';
 import { UnreadableMessage, readAs } from '../messages/envelope.ts';
 import { send } from '../messages/outbox.ts';
 import { contractFor, type Receiver } from '../messages/subscription.ts';
+import { newId } from '../new-id.ts';
 import { duration, setting } from '../settings.ts';
 import { advance, begin } from './advance.ts';
 import type { SagaDefinition } from './definition.ts';
@@ -34,11 +35,26 @@ function definitionOf({ service }: Tx, name: string): SagaDefinition {
   return definition;
 }
 
-export const sagaTimer = timer('saga', async (tx, id) => {
-  const row = await loadSaga(tx, id);
-  row.timerAt = null;
-  await feed(tx, row, { type: 'timeout' });
-});
+function waitNoLongerThan(row: SagaRow, latest: number): void {
+  if ((row.state.wakeAt ?? 0) > latest) row.state = { ...row.state, wakeAt: latest };
+}
+
+export const sagaTimer = timer(
+  'saga',
+  async (tx, id) => {
+    const row = await loadSaga(tx, id);
+    row.timerAt = null;
+    // The timer may be an earlier step's, and this step's deadline that of a clock which was ahead.
+    waitNoLongerThan(row, latestNow().getTime() + stepTimeout(tx));
+    await feed(tx, row, { type: 'timeout' });
+  },
+  async (tx, id, at) => {
+    const row = await loadSaga(tx, id);
+    row.timerAt = at.getTime();
+    waitNoLongerThan(row, row.timerAt);
+    saveSaga(tx, row);
+  },
+);
 
 /** A timer that is set too early only finds nothing due and is set again, which saves a write at every step. */
 function keepTimer(tx: Tx, row: SagaRow): void {
@@ -119,7 +135,7 @@ export interface SagaStart<Data> {
   readonly data: Data;
 }
 
-export const newSagaId = (): string => uuid();
+export const newSagaId = (): string => newId();
 
 /** Starts a saga. The transaction that calls this is its first step. */
 export async function startSaga<Data extends object>(

@@ -1,3 +1,4 @@
+import { earliestNow } from '../clock.ts';
 import type { Tx } from '../database/tx.ts';
 import { nameOf, type CommandType, type DataOf, type RefusalOf, type ResultOf } from '../messages/contract.ts';
 import { UnreadableMessage, readAs } from '../messages/envelope.ts';
@@ -74,7 +75,7 @@ export function serve<Commands extends Readonly<Record<string, CommandType>>>(
       if (!sagaid || !sagastep || !sagaaction) throw new UnreadableMessage(`${type} names no saga to reply to`);
       if (!knownOrchestrators.has(source)) await requireOrchestrator(tx, source);
       const due = deadline === undefined ? undefined : new Date(deadline);
-      if (due && due <= tx.now) return tx.afterCommit(() => countExpired(tx.service, { type }));
+      if (due && due <= earliestNow()) return tx.afterCommit(() => countExpired(tx.service, { type }));
       const replyTo = { service: source, key: subject, sagaId: sagaid, step: sagastep, action: sagaaction };
       const answer = await handle(tx, type, data, { replyTo, deadline: due });
       if (answer !== LATER) reply(tx, replyTo, answer?.refuse, answer?.result);

@@ -30,12 +30,13 @@ export function zeroSagaCounters(service: Service): void {
   }
 }
 
+/** A start that lies ahead counts by its distance, so that it cannot hide a saga that is stuck. */
 export const oldestSagaGauge = storedGauge(
   'tiffin_oldest_running_saga_seconds',
   'The age of the oldest saga that has not ended, or 0.',
   ['saga'],
   ({ db, sagas }) => db.all`
-    select saga, coalesce(extract(epoch from now() - min(started_at)), 0) as value
+    select saga, coalesce(max(abs(extract(epoch from now() - started_at))), 0) as value
     from unnest(${sagas.map(({ name }) => name)}::text[]) as saga
     left join kit.sagas on name = saga and ended_at is null
     group by saga`,

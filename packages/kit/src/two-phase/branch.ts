@@ -1,4 +1,5 @@
 import { outsideCall, type OutsideCall } from '../background/outside-call.ts';
+import { earliestNow } from '../clock.ts';
 import type { Queries } from '../database/queries.ts';
 import type { Tx } from '../database/tx.ts';
 import { LATER, reply, type CommandContext } from '../sagas/participant.ts';
@@ -66,7 +67,7 @@ export function branch<Data>(name: string, steps: BranchSteps<Data>): BranchHand
     const call = outsideCall<Intent<Data>, 'done' | 'expired'>(`${verb}-${name}`, {
       async perform({ data, deadline }, { service }) {
         // Giving up lets the rollback through, which waits behind this call.
-        if (deadline !== undefined && deadline <= Date.now()) return 'expired';
+        if (deadline !== undefined && deadline <= earliestNow().getTime()) return 'expired';
         await work(service, data);
         return 'done';
       },

@@ -16,7 +16,7 @@ export const recoveryOf = ({ name, decisionOn }: Branch): Job => ({
     const inDoubt = await service.db.all<{ gid: string }>`
       select gid from pg_prepared_xacts
       where database = current_database() and starts_with(gid, ${prefix})
-        and prepared < now() - make_interval(secs => ${IN_DOUBT_AFTER_SECONDS})
+        and prepared not between now() - make_interval(secs => ${IN_DOUBT_AFTER_SECONDS}) and clock_timestamp()
       order by prepared`;
     for (const { gid } of inDoubt) {
       if (stopping.aborted) return;
@@ -33,7 +33,7 @@ export const oldestPreparedGauge = storedGauge(
   "The age of the oldest prepared transaction in the service's database, or 0.",
   [],
   ({ db }) => db.all`
-    select coalesce(extract(epoch from now() - min(prepared)), 0) as value
+    select coalesce(max(abs(extract(epoch from now() - prepared))), 0) as value
     from pg_prepared_xacts where database = current_database()`,
 );
 

@@ -1,5 +1,5 @@
 import { kitchenCommands } from '@tiffin/contracts';
-import { serve } from '@tiffin/kit';
+import { earliestNow, serve } from '@tiffin/kit';
 import { findOffer } from '../stores/store-table.ts';
 import { whyNotRevised } from '../stores/store.ts';
 import { changeTicket } from './change-ticket.ts';
@@ -23,10 +23,10 @@ export const commands = serve(kitchenCommands, {
   },
 
   UnlockTicket: async (tx, { orderId, revision }) =>
-    changeTicket(tx, unlock(await loadTicket(tx, orderId), revision, tx.now)),
+    changeTicket(tx, unlock(await loadTicket(tx, orderId), revision, earliestNow())),
 
   ReviseTicket: async (tx, { orderId, revision, lines }) =>
-    changeTicket(tx, revise(await loadTicket(tx, orderId), revision, lines, tx.now)),
+    changeTicket(tx, revise(await loadTicket(tx, orderId), revision, lines, earliestNow())),
 
   async CancelTicket(tx, { orderId, by }) {
     const decision = cancel(await loadTicket(tx, orderId), by);

@@ -3,6 +3,7 @@ import {
   Problem,
   actsFor,
   answers,
+  earliestNow,
   notFound,
   page,
   pageOf,
@@ -63,7 +64,7 @@ function action<Body>(
     async handle({ caller, db, params: { orderId: id }, body: given, transact }) {
       await transact(id, async (tx) => {
         const ticket = await ticketFor(tx, caller, id);
-        const decision = decide(ticket, tx.now, given);
+        const decision = decide(ticket, earliestNow(), given);
         if (decision.refuse) throw problem(decision.refuse, verb, ticket);
         await changeTicket(tx, decision);
       });

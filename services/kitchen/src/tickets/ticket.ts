@@ -113,6 +113,10 @@ export const finish = (ticket: Ticket): Decision<StoreRefusal> =>
 export const expire = (ticket: Ticket, now: Date): Change =>
   ticket.state === 'AWAITING_ACCEPTANCE' && isOverdue(ticket, now) ? canceled(ticket, 'accept_timeout') : { ticket };
 
+/** Brings in a deadline that was set while the clock was ahead. */
+export const dueBy = (ticket: Ticket, latest: Date): Ticket =>
+  ticket.acceptBy && ticket.acceptBy > latest ? { ...ticket, acceptBy: latest } : ticket;
+
 // Revise order
 
 export function lock(

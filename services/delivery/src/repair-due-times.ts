@@ -1,0 +1,27 @@
+import { latestNow, type Job } from '@tiffin/kit';
+
+/** Times that were stored while a clock was ahead would keep an order, or a rider, waiting until it got there. */
+export const repairDueTimes: Job = {
+  name: 'repair-due-times',
+  everyMs: 5000,
+  async run({ db }) {
+    const ours = latestNow();
+    // A wait that began ahead begins again. No other can be right if the food is ready, or a store may not ask for it.
+    await db.run`
+      with clock as (select greatest(clock_timestamp(), ${ours}) + interval '5 seconds' as ahead, ${ours}::timestamptz as ours)
+      update deliveries
+      set due_at = case when changed_at > ahead and not food_ready then ours + (due_at - changed_at) else ours end,
+          changed_at = least(changed_at, ours)
+      from clock
+      where order_id in (
+        select order_id from deliveries, clock
+        where state = 'WAITING' and due_at > now() and due_at > ahead
+          and (changed_at > ahead or food_ready or due_at > ahead + interval '1 day')
+        for update of deliveries skip locked)`;
+    await db.run`
+      update riders set last_assigned_at = ${ours}
+      where id in (
+        select id from riders where available and last_assigned_at > greatest(now(), ${ours}) + interval '5 seconds'
+        for update skip locked)`;
+  },
+};
