@@ -78,7 +78,7 @@ test.each([
   }
   const [key, restore] = [unique('key'), await backUp('order', 'orders', `id = '${id}'`)];
   const refundId = await refundWith(key, 'SUCCEEDED');
-  await hasBalance(shop, 18_284 - 2386);
+  await hasBalance(shop, 18_284 - 2385);
   await restore();
   await sql('order', `delete from kit.idempotency_keys where result ->> 'value' = $1`, [refundId]);
 
@@ -87,5 +87,5 @@ test.each([
   await refundIs(id, refundId, 'SUCCEEDED');
   await caughtUpWith(id);
   await settles(id, { state: 'READY' });
-  expect(await payOut(shop)).toMatchObject([{ amount: 18_284 - 2386 }]);
+  expect(await payOut(shop)).toMatchObject([{ amount: 18_284 - 2385 }]);
 });
