@@ -1,5 +1,6 @@
 // What the card processor does by itself, or at somebody else's word.
 import {
+  control,
   expireHold,
   intentsOf,
   onCard,
@@ -22,7 +23,7 @@ import {
   transfersTo,
 } from '../support/settlement.ts';
 import { openShop } from '../support/shop.ts';
-import { breakWrites, letParkedThrough, metric, operator, reads } from '../support/stack.ts';
+import { breakWrites, kill, letParkedThrough, metric, operator, reads } from '../support/stack.ts';
 
 const intentOf = async (orderId) => (await intentsOf(orderId))[0];
 const amountsRefunded = async (orderId) => (await refundsOf(orderId)).map(({ amount }) => amount).reverse();
@@ -122,6 +123,16 @@ describe('a refund made by hand', () => {
   });
 });
 
+test('a refund that fails unannounced is found when payment next looks', async () => {
+  const shop = await openShop();
+  const { id } = await delivered(shop);
+  const refundId = await refund(shop, id, 3000, 'store');
+  await unannounced(async () => control(`refunds/${(await refundsOf(id))[0].id}/fail`));
+  // It looks at its start, and then every hour.
+  await kill('payment');
+  await refundIs(id, refundId, 'FAILED');
+});
+
 describe('a hold that is gone', () => {
   const accept = (shop, orderId) => shop.store.send('POST', `/api/tickets/${orderId}/accept`, { readyInMinutes: 10 });
 
@@ -145,7 +156,7 @@ describe('a hold that is gone', () => {
     await reads(`/api/orders/${id}`, { state: 'CANCELED', reason: 'payment_lost' });
   });
 
-  test('and found out after cooking began holds the settlement, and is counted', async () => {
+  test('and found out after cooking began is counted, and holds the order until the platform bears it', async () => {
     const shop = await shopWithTerms();
     const { id } = await shop.approved();
     const before = await metric('payment', 'tiffin_capture_failures_total');
@@ -160,8 +171,9 @@ describe('a hold that is gone', () => {
     await eventually(async () => expect(await metric('payment', 'tiffin_capture_failures_total')).toBe(before + 1));
 
     const rider = await riderOf(id);
-    for (const step of ['pickup', 'complete']) await rider.post(`/api/deliveries/${id}/${step}`);
-    await reads(`/api/orders/${id}`, { stage: 'delivered' });
+    for (const step of ['pickup', 'complete']) await eventually(() => rider.post(`/api/deliveries/${id}/${step}`));
+    await eventually(() => operator.post(`${orderPath(id)}/fault`, { fault: 'platform' }));
+    expect(await payOut(shop)).toMatchObject([{ amount: 18_284 }]);
   });
 });
 

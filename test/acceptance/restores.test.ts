@@ -1,5 +1,6 @@
 // One order's rows are put back as a backup had them. test/slow/recovery restores whole databases.
 import { onCard } from '../support/card-processor.ts';
+import { eventually } from '../support/eventually.ts';
 import { accepted, delivered, refundIs, riderOf } from '../support/lifecycle.ts';
 import { caughtUpWith, hasBalance, payOut, payable, settles, shopWithTerms } from '../support/settlement.ts';
 import { openShop, sagasEnded } from '../support/shop.ts';
@@ -34,7 +35,7 @@ describe('payment, from before the order', () => {
     await shop.store.post(`/api/tickets/${id}/accept`, { readyInMinutes: 10 });
     for (const step of ['start', 'ready']) await shop.store.post(`/api/tickets/${id}/${step}`);
     const rider = await riderOf(id);
-    for (const step of ['pickup', 'complete']) await rider.post(`/api/deliveries/${id}/${step}`);
+    for (const step of ['pickup', 'complete']) await eventually(() => rider.post(`/api/deliveries/${id}/${step}`));
     await settles(id, { state: 'READY' });
     expect(await onCard(id)).toEqual({ held: 0, charged: 23_000 });
   });

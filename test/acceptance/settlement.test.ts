@@ -1,6 +1,6 @@
 import { control, intentsOf, stripe, withFaults } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
-import { accepted, cooking, delivered, onTheWay, refund, riderOf } from '../support/lifecycle.ts';
+import { accepted, cooking, delivered, onTheWay, refund } from '../support/lifecycle.ts';
 import {
   hasBalance,
   ledgerOf,
@@ -204,19 +204,6 @@ describe('holds', () => {
     expect(await operator.post(`${path}/release`)).toMatchObject({ state: 'READY', holdReason: null });
     expect(await payOut(shop)).toMatchObject([{ amount: NET }]);
     expect(await refusal(operator.send('POST', `${path}/hold`, { reason: 'Late' }))).toEqual([409, 'already_paid']);
-  });
-
-  test('a failed capture holds the order, and the platform may bear it', async () => {
-    const shop = await shopWithTerms();
-    const { id } = await shop.approved();
-    await control(`payment_intents/${(await intentsOf(id))[0].id}/expire`);
-    await shop.store.post(`/api/tickets/${id}/accept`, { readyInMinutes: 5 });
-    await settles(id, { state: 'HOLD', holdReason: 'capture_failed' });
-    for (const step of ['start', 'ready']) await shop.store.post(`/api/tickets/${id}/${step}`);
-    const rider = await riderOf(id);
-    for (const step of ['pickup', 'complete']) await eventually(() => rider.post(`/api/deliveries/${id}/${step}`));
-    await eventually(() => operator.post(`${orderPath(id)}/fault`, { fault: 'platform' }));
-    expect(await payOut(shop)).toMatchObject([{ amount: NET }]);
   });
 });
 

@@ -1,5 +1,5 @@
 import { consumerEvents, consumerKey, type orderEvents } from '@tiffin/contracts';
-import type { DataOf, Tx } from '@tiffin/kit';
+import { earliestNow, type DataOf, type Tx } from '@tiffin/kit';
 import { findConsumer } from './consumer-table.ts';
 import { NO_POINTS, whyNotAllowedToOrder, type ConsumerRefusal } from './consumer.ts';
 import { findOrderPoints, setOrderPoints } from './points.ts';
@@ -30,7 +30,7 @@ export const returnPoints = (tx: Tx, { orderId, consumerId }: ForOrder): Promise
 /** The same two steps for a choreographed order. */
 export const onOrderSteps = {
   async OrderCreated(tx: Tx, order: DataOf<typeof orderEvents.OrderCreated>): Promise<void> {
-    if (new Date(order.deadline) <= tx.now) return;
+    if (new Date(order.deadline) <= earliestNow()) return;
     const refusal = await verifyConsumer(tx, order);
     if (refusal) tx.publish(consumerEvents.ConsumerRefused, { ...order, reason: refusal.refuse });
     else tx.publish(consumerEvents.ConsumerVerified, order);

@@ -9,7 +9,7 @@ import { paymentRoutes } from './payments/routes.ts';
 import { paymentSnapshot } from './payments/snapshot.ts';
 import { subscriptions } from './payments/subscriptions.ts';
 import { processorCall, recheckTimer } from './payments/update-payment.ts';
-import { pruneWebhookEvents, webhookRoute } from './payments/webhook.ts';
+import { findFailedRefunds, pruneWebhookEvents, webhookRoute } from './payments/webhook.ts';
 import { cardProcessor } from './processor/settings.ts';
 
 export default defineService({
@@ -22,6 +22,6 @@ export default defineService({
   subscriptions,
   calls: [processorCall, deleteCustomers],
   timers: [recheckTimer],
-  jobs: [pruneWebhookEvents, pruneCheckouts],
+  jobs: [findFailedRefunds, pruneWebhookEvents, pruneCheckouts],
   metrics: failureCounters,
 });

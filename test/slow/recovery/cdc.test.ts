@@ -2,18 +2,24 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { confirmedBySlot } from '../../../packages/kit/src/kafka/prune-outbox.ts';
 import { eventually } from '../../support/eventually.ts';
-import { cleanUp, run } from '../up-process.ts';
-import { dropUnreadRecords, expectPruningToWaitForReaders, placeIntoKafka, whileAway } from './faults.ts';
+import { cleanUp } from '../up-process.ts';
+import {
+  askConnector,
+  backUp,
+  slotIn,
+  dropUnreadRecords,
+  expectPruningToWaitForReaders,
+  placeIntoKafka,
+  whileAway,
+} from './faults.ts';
 import { ownStack } from './own-stack.ts';
 
 let stack;
 beforeAll(async () => (stack = await ownStack()));
 afterAll(cleanUp);
 
-const connector = (service, path, method = 'GET') =>
-  fetch(`${stack.part('connect').url}/connectors/tiffin_${service}/${path}`, { method });
-const slotOf = async (service) =>
-  (await stack.asAdmin(`select * from pg_replication_slots where slot_name = 'tiffin_${service}'`))[0];
+const connector = (...args) => askConnector(stack, ...args);
+const slotOf = (service) => slotIn(stack, service);
 
 /** Places orders that only the outbox and the WAL have, and does the damage before the connector is back. */
 const behindConnectsBack = (damage) =>
@@ -101,17 +107,6 @@ test('a start after Kafka has lost all its data sends everything again', async (
 });
 
 describe('a database restored from an older backup', () => {
-  /** Gives the function that restores it, by the steps in docs/recovery.md. */
-  async function backUp(service) {
-    const [name, file] = [`tiffin_${service}`, join(stack.data, `${service}.dump`)];
-    await run(['pg_dump', '--format=custom', `--file=${file}`, stack.adminUrl(name)]);
-    return async () => {
-      await connector(service, 'stop', 'PUT');
-      await eventually(async () => expect(await slotOf(service)).toMatchObject({ active: false }));
-      await stack.asAdmin(`drop database ${name} with (force)`);
-      await run(['pg_restore', '--create', `--dbname=${stack.adminUrl('postgres')}`, file]);
-    };
-  }
   /** The orders and transfers that the audit names. It also names the service, as one that has missed messages. */
   async function named() {
     const findings = (await stack.audit('--grace', '5')).filter(({ kind }) => kind !== 'messages_missing');
@@ -122,7 +117,7 @@ describe('a database restored from an older backup', () => {
     const { payable, payOut, shopWithTerms, transfersTo, settles } = await import('../../support/settlement.ts');
     const shop = await shopWithTerms();
     await payable(shop);
-    const restore = await backUp('settlement');
+    const restore = await backUp(stack, 'settlement');
     const lost = await payable(shop);
     await payOut(shop);
     const paid = await transfersTo(shop);
@@ -151,7 +146,7 @@ describe('a database restored from an older backup', () => {
     const { accepted, delivered, refund } = await import('../../support/lifecycle.ts');
     const { intentsOf, onCard } = await import('../../support/card-processor.ts');
     const refunded = await delivered(stack.shop);
-    const restore = await backUp('payment');
+    const restore = await backUp(stack, 'payment');
     await refund(stack.shop, refunded.id, 1000, 'store');
     const forgotten = await accepted(stack.shop);
     const cards = () => Promise.all([onCard(refunded.id), onCard(forgotten.id)]);

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import { kafkaAdmin } from '@tiffin/kit';
 import { pruneOutbox } from '../../../packages/kit/src/kafka/prune-outbox.ts';
 import { createPool } from '../../../packages/kit/src/database/connection.ts';
 import { Database } from '../../../packages/kit/src/database/database.ts';
 import { eventually } from '../../support/eventually.ts';
+import { run } from '../up-process.ts';
 
 const kafkaOf = (stack) => ({ TIFFIN_KAFKA_BROKERS: stack.part('kafka').url });
 
@@ -72,4 +74,22 @@ export async function expectPruningToWaitForReaders(stack, reached) {
   } finally {
     await db.close();
   }
+}
+
+export const askConnector = (stack, service, path, method = 'GET') =>
+  fetch(`${stack.part('connect').url}/connectors/tiffin_${service}/${path}`, { method });
+
+export const slotIn = async (stack, service) =>
+  (await stack.asAdmin(`select * from pg_replication_slots where slot_name = 'tiffin_${service}'`))[0];
+
+/** Gives the function that restores the service's database, by the steps in docs/recovery.md. */
+export async function backUp(stack, service) {
+  const [name, file] = [`tiffin_${service}`, join(stack.data, `${service}.dump`)];
+  await run(['pg_dump', '--format=custom', `--file=${file}`, stack.adminUrl(name)]);
+  return async () => {
+    await askConnector(stack, service, 'stop', 'PUT');
+    await eventually(async () => expect(await slotIn(stack, service)).toMatchObject({ active: false }));
+    await stack.asAdmin(`drop database ${name} with (force)`);
+    await run(['pg_restore', '--create', `--dbname=${stack.adminUrl('postgres')}`, file]);
+  };
 }

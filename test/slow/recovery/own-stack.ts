@@ -7,9 +7,10 @@ import { TIFFIN, temporaryFolder, UpProcess } from '../up-process.ts';
 const SETTINGS = { TIFFIN_STEP_TIMEOUT: '10m', TIFFIN_MONITOR_INTERVAL: '500ms' };
 
 /** Starts a stack that a suite may wreck, with the tools of test/support pointed at it. */
-export async function ownStack(...flags) {
+export async function ownStack(flags = [], settings = {}) {
   const data = temporaryFolder();
-  const start = (more) => new UpProcess([...TIFFIN, 'up', '--no-demo', ...more], data, { env: SETTINGS }).ready();
+  const start = (more) =>
+    new UpProcess([...TIFFIN, 'up', '--no-demo', ...more], data, { env: { ...SETTINGS, ...settings } }).ready();
   let up = await start(flags);
   process.env.TIFFIN_TEST_EMBEDDED = data;
   const support = { ...(await import('../../support/stack.ts')), ...(await import('../../support/shop.ts')) };

@@ -5,7 +5,7 @@ import { dropUnreadRecords, expectPruningToWaitForReaders, placeIntoKafka, while
 import { ownStack } from './own-stack.ts';
 
 let stack;
-beforeAll(async () => (stack = await ownStack('--relay', '--replicas', '2')));
+beforeAll(async () => (stack = await ownStack(['--relay', '--replicas', '2'])));
 afterAll(cleanUp);
 
 const holders = `select from pg_locks join pg_stat_activity using (pid)

@@ -1,5 +1,5 @@
 import { consumerEvents, consumerKey, consumerSteps } from '@tiffin/contracts';
-import { subscribe, timer, type Timer, type Tx } from '@tiffin/kit';
+import { earliestNow, subscribe, timer, type Timer, type Tx } from '@tiffin/kit';
 import { cancelUnlessTooLate } from '../orders/subscriptions.ts';
 import { hearSteps } from '../sagas/hear-steps.ts';
 
@@ -25,7 +25,8 @@ const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
   const { erasedAt } = await tx.one<{
     erasedAt: Date;
   }>`select erased_at from erased_consumers where id = ${consumerId}`;
-  const age = tx.now.getTime() - erasedAt.getTime();
+  // A time that lies ahead was stored by a wrong clock, and the sweep must not wait for it.
+  const age = Math.abs(earliestNow().getTime() - erasedAt.getTime());
   if (open.length === 0 && age > SWEEP_FOR_MS) return;
   const wait = Math.min(Math.max(age, 500), 30_000);
   eraseTimer.set(tx, consumerKey(consumerId), new Date(tx.now.getTime() + wait), consumerId);

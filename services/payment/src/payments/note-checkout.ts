@@ -1,6 +1,8 @@
-import { json, type Job, type Tx } from '@tiffin/kit';
+import { json, pruneBefore, type Job, type Tx } from '@tiffin/kit';
 import { authorizationFor, type Checkout } from '../rules/checkout.ts';
 import { updatePayment } from './update-payment.ts';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 export async function noteCheckout(tx: Tx, orderId: string, news: Checkout): Promise<void> {
   const { heard } = await tx.one<{ heard: Checkout }>`
@@ -17,6 +19,6 @@ export const pruneCheckouts: Job = {
   name: 'prune-checkouts',
   everyMs: 60 * 60 * 1000,
   async run({ db }) {
-    await db.run`delete from checkouts where created_at < now() - interval '1 day'`;
+    await db.run`delete from checkouts where created_at < ${await pruneBefore(db, DAY_MS)}`;
   },
 };

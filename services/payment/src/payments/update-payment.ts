@@ -1,5 +1,5 @@
 import { paymentEvents } from '@tiffin/contracts';
-import { type OutsideCall, outsideCall, reply, type Timer, timer, type Tx } from '@tiffin/kit';
+import { earliestNow, type OutsideCall, outsideCall, reply, type Timer, timer, type Tx } from '@tiffin/kit';
 import type { Reply } from '../rules/answer.ts';
 import { type Call, type CallResult, idempotencyKeyOf } from '../rules/call.ts';
 import { answerByEvent } from '../rules/checkout.ts';
@@ -19,7 +19,7 @@ function answer(tx: Tx, orderId: string, { to, refusal }: Reply): void {
 /** Gives the input to the rules, and stores all that they decide. The transaction must hold the order's key. */
 export async function updatePayment(tx: Tx, orderId: string, input: Input): Promise<void> {
   const before = (await findPayment(tx, orderId)) ?? newPayment(orderId);
-  const { payment, replies, events, call, recheckAt } = decide(before, input, tx.now.getTime());
+  const { payment, replies, events, call, recheckAt } = decide(before, input, earliestNow().getTime());
   await savePayment(tx, payment);
   for (const { type, data } of events) tx.publish<unknown>(paymentEvents[type], data);
   for (const it of replies) answer(tx, orderId, it);

@@ -1,11 +1,22 @@
 import { orderId } from '@tiffin/contracts';
-import { type Job, Problem, route, type RouteRequest, type Tx, unavailable } from '@tiffin/kit';
+import {
+  type Job,
+  Problem,
+  pruneBefore,
+  route,
+  type RouteRequest,
+  type Service,
+  type Tx,
+  unavailable,
+} from '@tiffin/kit';
 import { withoutSecrets } from '@tiffin/stripe';
 import type { Hint } from '../processor/card-processor.ts';
 import { cardProcessor, webhookSecret } from '../processor/settings.ts';
 import { InvalidWebhook, readWebhook } from '../processor/stripe-webhook.ts';
 import { findPayment } from './payment-table.ts';
 import { updatePayment } from './update-payment.ts';
+
+const HOUR_MS = 60 * 60 * 1000;
 
 export const webhookRoute = route({
   method: 'POST',
@@ -14,14 +25,17 @@ export const webhookRoute = route({
   signed: true,
   async handle(request) {
     const hint = hintIn(request);
-    if (!hint) return;
-    const key = orderId.safeParse(hint.orderId ?? (await orderOf(request, hint.intentId))).data;
-    if (key) await request.db.transact(key, (tx) => takeHint(tx, key, hint), request.trace);
+    if (hint) await follow(request.service, hint, request.trace);
   },
 });
 
+async function follow(service: Service, hint: Hint, trace?: RouteRequest['trace']): Promise<void> {
+  const key = orderId.safeParse(hint.orderId ?? (await orderOf(service, hint.intentId))).data;
+  if (key) await service.db.transact(key, (tx) => takeHint(tx, key, hint), trace);
+}
+
 /** After a 503, Stripe sends the event again. */
-const orderOf = ({ service }: RouteRequest, intentId: string): Promise<string | undefined> =>
+const orderOf = (service: Service, intentId: string): Promise<string | undefined> =>
   cardProcessor(service)
     .orderOf(intentId)
     .catch((error: unknown) => {
@@ -46,14 +60,27 @@ async function takeHint(tx: Tx, order: string, { eventId, objectId, status }: Hi
   if (isNew) await updatePayment(tx, order, { type: 'hint', objectId, status });
 }
 
+/** A refund can fail weeks after it succeeded. If its webhook is lost, nothing else would prompt a look-up. */
+export const findFailedRefunds: Job = {
+  name: 'find-failed-refunds',
+  everyMs: HOUR_MS,
+  async run(service) {
+    const hints = await cardProcessor(service)
+      .failedRefunds()
+      .catch((error: unknown) => Promise.reject(withoutSecrets(error)));
+    for (const hint of hints) await follow(service, hint);
+  },
+};
+
 /** Stripe repeats an event for three days. One that comes back after it is forgotten costs only a look-up. */
 export const pruneWebhookEvents: Job = {
   name: 'prune-webhook-events',
-  everyMs: 60 * 60 * 1000,
+  everyMs: HOUR_MS,
   async run({ db }) {
+    const before = await pruneBefore(db, 4 * 24 * HOUR_MS);
     const pruned = await db.run`
       delete from webhook_events where id in (
-        select id from webhook_events where received_at < now() - interval '4 days' limit 5000 for update skip locked)`;
+        select id from webhook_events where received_at < ${before} limit 5000 for update skip locked)`;
     return pruned > 0;
   },
 };

@@ -113,6 +113,8 @@ export interface CardProcessor {
   lookUpIntent(intentId: string): Promise<Intent>;
   lookUpRefund(refundId: string): Promise<CardRefund>;
   findIntents(search: IntentSearch): Promise<FoundIntent[]>;
+  /** What the webhooks about failed refunds said, for as long as the processor keeps them: 30 days at Stripe. */
+  failedRefunds(): Promise<Hint[]>;
   /** The order that an intent was made for, if Tiffin made it. */
   orderOf(intentId: string): Promise<string | undefined>;
 }

@@ -13,6 +13,7 @@ import type {
   CardProcessor,
   CardRefund,
   FoundIntent,
+  Hint,
   Intent,
   IntentSearch,
   NewIntent,
@@ -22,6 +23,7 @@ import type {
 } from './card-processor.ts';
 import { toIntent, toRefund, toRefusal } from './stripe-objects.ts';
 import { byMetadata, findIntents, refundsOf, unlessMissing } from './stripe-search.ts';
+import { toHint } from './stripe-webhook.ts';
 
 export class StripeProcessor implements CardProcessor {
   readonly #stripe: Stripe;
@@ -133,6 +135,11 @@ export class StripeProcessor implements CardProcessor {
 
   findIntents(search: IntentSearch): Promise<FoundIntent[]> {
     return findIntents(this.#stripe, search);
+  }
+
+  async failedRefunds(): Promise<Hint[]> {
+    const events = this.#stripe.events.list({ type: 'refund.failed', limit: 100 });
+    return (await events.autoPagingToArray({ limit: 10_000 })).flatMap((event) => toHint(event) ?? []);
   }
 
   async orderOf(intentId: string): Promise<string | undefined> {

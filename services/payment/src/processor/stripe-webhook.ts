@@ -4,10 +4,12 @@ import { toIntent, toRefund } from './stripe-objects.ts';
 
 export class InvalidWebhook extends Error {}
 
-/** Checks the signature over the raw bytes. Gives nothing for an event that cannot be about an order. */
-export function readWebhook(body: Buffer, signature: string, secret: string): Hint | undefined {
-  const { id: eventId, data } = verify(body, signature, secret);
-  const { object } = data;
+/** Checks the signature over the raw bytes. */
+export const readWebhook = (body: Buffer, signature: string, secret: string): Hint | undefined =>
+  toHint(verify(body, signature, secret));
+
+/** Gives nothing for an event that cannot be about an order. */
+export function toHint({ id: eventId, data: { object } }: Stripe.Event): Hint | undefined {
   if (!('object' in object) || (object.object !== 'payment_intent' && object.object !== 'refund')) return undefined;
   const orderId = object.metadata?.['orderId'];
   const about = { eventId, orderId, objectId: object.id };
