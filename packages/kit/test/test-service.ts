@@ -40,15 +40,15 @@ export async function answer(replica, key, outcome = {}) {
 export const phasesOf = async ({ db }, key) => (await sagasOf(db, key)).map(({ state }) => state.phase);
 
 /** Gives each test an empty database on a real PostgreSQL, and a function that starts a replica of a service on it. */
-export function useTestService() {
-  let postgres, admin, name;
+export function useTestService(service = 'notes') {
+  let postgres, admin;
+  const name = `tiffin_${service}`;
   const running = [];
   beforeAll(async () => {
     postgres = await startTemporaryPostgres();
     admin = new pg.Client(postgres.admin);
     await admin.connect();
-    await admin.query(`create role tiffin_notes login password 'secret'`);
-    name = 'tiffin_notes';
+    await admin.query(`create role ${name} login password 'secret'`);
   });
   beforeEach(() => admin.query(`create database ${name} owner ${name}`));
   afterEach(async () => {
@@ -64,8 +64,8 @@ export function useTestService() {
     const env = {
       TIFFIN_LOG_LEVEL: 'silent',
       TIFFIN_DATABASE_URL: postgres.url,
-      TIFFIN_NOTES_DATABASE_PASSWORD: 'secret',
-      TIFFIN_NOTES_INTERNAL_TOKEN: randomUUID(),
+      [`TIFFIN_${service.toUpperCase()}_DATABASE_PASSWORD`]: 'secret',
+      [`TIFFIN_${service.toUpperCase()}_INTERNAL_TOKEN`]: randomUUID(),
       TIFFIN_RETRY_ATTEMPTS: '3',
       TIFFIN_RETRY_DELAY: '20ms',
       ...settings,
@@ -74,7 +74,7 @@ export function useTestService() {
     const link = { outboxChanged() {}, isReady: () => true, stop: async () => {} };
     const transport = { link: (given) => (inbox = given) && link };
     const component = defineService({
-      name: 'notes',
+      name: service,
       migrations: new URL('migrations', import.meta.url),
       ...definition,
     });
