@@ -7,6 +7,7 @@ export type { Logger } from './log.ts';
 
 // The database
 export type { Database } from './database/database.ts';
+export { DatabaseUnavailable } from './database/errors.ts';
 export { json, type Queries } from './database/queries.ts';
 export type { Tx } from './database/tx.ts';
 

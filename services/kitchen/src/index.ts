@@ -7,12 +7,13 @@ import { subscriptions } from './subscriptions.ts';
 import { acceptTimeout, acceptTimer } from './tickets/change-ticket.ts';
 import { commands } from './tickets/commands.ts';
 import { ticketRoutes } from './tickets/routes.ts';
+import { streamLimits } from './tickets/stream-limits.ts';
 import { pushTickets, ticketStream } from './tickets/ticket-stream.ts';
 
 export default defineService({
   name: 'kitchen',
   migrations: new URL('../migrations', import.meta.url),
-  settings: [acceptTimeout],
+  settings: [acceptTimeout, streamLimits],
   pinned: { TIFFIN_CURRENCY: currency },
   routes: [...storeRoutes, ticketStream, ...ticketRoutes, ...snapshots, ...auditRoutes],
   commands,

@@ -1,91 +1,87 @@
 import type { ServerResponse } from 'node:http';
-import { route, type Job, type Queries } from '@tiffin/kit';
+import { route, type Job, type Service } from '@tiffin/kit';
 import { z } from 'zod';
+import { makeRoom, streamLimits } from './stream-limits.ts';
+import { nextPages, type Page } from './stream-pages.ts';
+import { START, eventIdOf, placeOf, type Place } from './stream-place.ts';
 import { storeAskedFor, storeQuery, ticketView } from './ticket-view.ts';
-import { SHOWN_TO_STORE, type Ticket } from './ticket.ts';
 
-/**
- * A tablet's place in its stream is a database snapshot: it has been sent every change visible in it. Unlike a
- * counter or a time, that cannot skip a transaction which commits late, and it means the same to every replica.
- */
 interface Listener {
   readonly storeId: string;
   readonly response: ServerResponse;
-  snapshot: string;
+  /** These two are by the monotonic clock. */
+  readonly openedAt: number;
   writtenAt: number;
+  place: Place;
 }
 
+/** Oldest first. */
 const listeners = new Set<Listener>();
+let polledAt = -Infinity;
 
 const KEEP_ALIVE_MS = 15_000;
 /** The tablet then reconnects, which checks its token again. */
 const STREAM_FOR_MS = 300_000;
-/** A new tablet gets the tickets that still need the store: a cooked one drops out after this long. */
-const READY_SHOWN_FOR = '3 hours';
+const POLL_MS = 250;
+const BETWEEN_PAGES_MS = 10;
+/** With the size of a page, this bounds what is in memory at once. */
+const LISTENERS_PER_QUERY = 200;
 
-interface Changes {
-  readonly snapshot: string;
-  readonly tickets: (Ticket & { listener: number })[];
+function send(listener: Listener, page: Page): void {
+  const events = page.events.map(
+    ({ ticket, place }) => `id: ${eventIdOf(place)}\ndata: ${JSON.stringify(ticketView.parse(ticket))}\n\n`,
+  );
+  listener.place = page.place;
+  if (events.length === 0 && performance.now() - listener.writtenAt < KEEP_ALIVE_MS) return;
+  listener.writtenAt = performance.now();
+  if (listeners.has(listener)) listener.response.write(events.join('') || ': still here\n\n');
 }
 
-/** The snapshot and the rows come from one statement, so nothing falls between them. */
-async function split(rows: Promise<(Ticket & { snapshot: string; listener: number })[]>): Promise<Changes> {
-  const all = await rows;
-  return { snapshot: all[0]?.snapshot ?? '', tickets: all.filter((row) => row.orderId) };
+function end(listener: Listener): void {
+  const { response } = listener;
+  listeners.delete(listener);
+  // An orderly end would wait for a tablet that has stopped reading.
+  if (response.writableLength > 0 || !response.headersSent) response.destroy();
+  else response.end();
 }
 
-const openTickets = (db: Queries, storeId: string): Promise<Changes> =>
-  split(db.all`
-  select pg_current_snapshot()::text as snapshot, tickets.* from (select) as always
-  left join tickets on store_id = ${storeId}
-    and (state in ('AWAITING_ACCEPTANCE', 'REVISION_PENDING', 'ACCEPTED', 'COOKING')
-         or state = 'READY' and ready_at > now() - ${READY_SHOWN_FOR}::interval)
-  order by order_id`);
+const pushIn = (service: Service, ms: number): void => service.wake(pushTickets.name, new Date(Date.now() + ms));
 
-const changesFor = (db: Queries, asking: Listener[]): Promise<Changes> =>
-  split(db.all`
-  select pg_current_snapshot()::text as snapshot, changed.* from (select) as always
-  left join (
-    select listener, tickets.*
-    from unnest(${asking.map((it) => it.storeId)}::text[], ${asking.map((it) => it.snapshot)}::pg_snapshot[])
-      with ordinality as asking (store_id, seen, listener)
-    join tickets on tickets.store_id = asking.store_id and state = any(${SHOWN_TO_STORE})
-      and changed_in >= pg_snapshot_xmin(seen) and changed_in < pg_snapshot_xmax(pg_current_snapshot())
-      and not pg_visible_in_snapshot(changed_in, seen)) as changed on true
-  order by changed_in`);
-
-/** An ID from another database, or one that is no snapshot at all, starts the stream afresh. */
-async function canResumeFrom(db: Queries, id: string): Promise<boolean> {
-  const usable = db.first`select where pg_snapshot_xmax(${id}::pg_snapshot) <= pg_snapshot_xmax(pg_current_snapshot())`;
-  return usable.then(Boolean, () => false);
-}
-
-/** Only the last event carries the new place, so a tablet that is cut off midway gets the whole group again. */
-function send(listener: Listener, tickets: Ticket[], snapshot: string): void {
-  const events = tickets.map((ticket, index) => {
-    const id = index === tickets.length - 1 ? snapshot : listener.snapshot;
-    return `id: ${id}\ndata: ${JSON.stringify(ticketView.parse(ticket))}\n\n`;
-  });
-  listener.snapshot = snapshot;
-  if (events.length === 0 && Date.now() - listener.writtenAt < KEEP_ALIVE_MS) return;
-  listener.writtenAt = Date.now();
-  if (!listener.response.writableEnded) listener.response.write(events.join('') || ': still here\n\n');
-}
-
-/** One query serves all of this replica's tablets. */
+/** A few queries serve all of this replica's tablets. One that has not taken its last page gets no other. */
 export const pushTickets: Job = {
   name: 'push-tickets',
   everyMs: 1000,
   async run(service) {
-    if (listeners.size > 0) service.wake(pushTickets.name, new Date(Date.now() + 250));
-    const asking = [...listeners].filter(({ response }) => !response.writableNeedDrain);
-    if (asking.length === 0) return;
-    const { snapshot, tickets } = await changesFor(service.db, asking);
-    const groups = asking.map((): Ticket[] => []);
-    for (const ticket of tickets) groups[ticket.listener - 1]?.push(ticket);
-    asking.forEach((listener, index) => send(listener, groups[index] ?? [], snapshot));
+    const isPoll = performance.now() - polledAt > POLL_MS - BETWEEN_PAGES_MS;
+    if (isPoll) polledAt = performance.now();
+    if (listeners.size > 0) pushIn(service, polledAt + POLL_MS - performance.now());
+    const waiting = [...listeners].filter(
+      ({ place, response }) => response.headersSent && !response.writableNeedDrain && (isPoll || place.midway),
+    );
+    while (waiting.length > 0) {
+      const asking = waiting.splice(0, LISTENERS_PER_QUERY);
+      const pages = await nextPages(service.db, asking);
+      asking.forEach((listener, index) => send(listener, pages[index] as Page));
+      if (pages.some(({ place }) => place.midway)) pushIn(service, BETWEEN_PAGES_MS);
+    }
   },
 };
+
+/** A stream counts from here on, before it has cost the database anything. */
+function admit(service: Service, storeId: string, response: ServerResponse): Listener {
+  const now = performance.now();
+  const ofStore = [...listeners].filter((other) => other.storeId === storeId);
+  const replaced = makeRoom(streamLimits(service), { inAll: listeners.size, ofStore }, now);
+  if (replaced) end(replaced);
+  const listener: Listener = { storeId, response, openedAt: now, writtenAt: now, place: START };
+  listeners.add(listener);
+  const limit = setTimeout(() => end(listener), STREAM_FOR_MS);
+  response.on('close', () => {
+    clearTimeout(limit);
+    listeners.delete(listener);
+  });
+  return listener;
+}
 
 export const ticketStream = route({
   method: 'GET',
@@ -94,23 +90,21 @@ export const ticketStream = route({
   roles: ['store'],
   query: z.object(storeQuery),
   produces: 'text/event-stream',
-  async handle({ db, caller, query, http: { request, response } }) {
+  async handle({ db, service, caller, query, http: { request, response } }) {
     const storeId = storeAskedFor(caller, query.storeId);
-    const lastId = request.get('last-event-id');
-    const start =
-      lastId && (await canResumeFrom(db, lastId)) ? { snapshot: lastId, tickets: [] } : await openTickets(db, storeId);
     if (response.destroyed) return;
-
-    const listener = { storeId, response, snapshot: '', writtenAt: 0 };
+    const listener = admit(service, storeId, response);
+    const [first] = await placeOf(db, request.get('last-event-id'))
+      .then((place) => nextPages(db, [{ storeId, place }]))
+      .catch((error: unknown) => {
+        listeners.delete(listener);
+        throw error;
+      });
+    if (!listeners.has(listener)) return;
     response
       .writeHead(200, { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' })
       .write('retry: 1000\n\n');
-    send(listener, start.tickets, start.snapshot);
-    listeners.add(listener);
-    const limit = setTimeout(() => response.end(), STREAM_FOR_MS);
-    response.on('close', () => {
-      clearTimeout(limit);
-      listeners.delete(listener);
-    });
+    send(listener, first as Page);
+    pushIn(service, BETWEEN_PAGES_MS);
   },
 });
