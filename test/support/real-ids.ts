@@ -25,25 +25,26 @@ export async function makeRealIds() {
     itemId: 'rice',
     code: shop.couponCode,
   };
-  /** For `{id}`, by the segment before it. Only a fault makes the last two, and only operators reach them. */
+  /** For `{id}`, by the segment before it. Only a fault makes the last three, and only operators reach them. */
   const collections = {
     orders: order.id,
     stores: shop.store.id,
     consumers: shop.customer.id,
     riders: order.rider.id,
     runs: run.id,
+    payouts: run.payouts[0]?.id ?? randomUUID(),
     credits: given.id,
     'stripe-intents': intent.id,
     'unknown-transfers': 'tr_unknown',
     'dead-letters': randomUUID(),
+    'outside-calls': randomUUID(),
   };
 
   /** The path's parameters. Throws for one that it cannot fill. */
   function idsFor(path) {
     const ids = [...path.matchAll(/\{(\w+)\}/g)].map(({ 1: name, index }) => {
-      const collection = path.startsWith('/api/dead-letters/')
-        ? 'dead-letters'
-        : path.slice(0, index).split('/').at(-2);
+      const ofKit = path.match(/^\/api\/(dead-letters|outside-calls)\//)?.[1];
+      const collection = ofKit ?? path.slice(0, index).split('/').at(-2);
       const id = name === 'id' ? collections[collection] : named[name];
       if (!id) throw new Error(`No real ID for {${name}} of ${path}. Add one to test/support/real-ids.ts.`);
       return [name, id];

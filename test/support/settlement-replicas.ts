@@ -10,9 +10,11 @@ import { connectStripe } from '@tiffin/stripe';
 import express from 'express';
 import { SignJWT, exportJWK, generateKeyPair } from 'jose';
 import pg from 'pg';
+import { register } from 'prom-client';
 import { processLog } from '../../packages/kit/src/log.ts';
 import settlement from '../../services/settlement/src/index.ts';
 import { eventually } from './eventually.ts';
+import { orderFacts } from './settlement-facts.ts';
 
 const DATABASE = 'tiffin_settlement';
 const STRIPE_KEY = 'sk_test_settlement';
@@ -22,6 +24,11 @@ export function message(source, type, data) {
   const body = JSON.stringify({ ...envelope, time: new Date().toISOString() });
   return { topic: `tiffin.${source}.events`, key: data.orderId, body };
 }
+
+export const captureOf = ({ orderId, total, placedAt }) =>
+  message('payment', 'PaymentCaptured', { orderId, amount: total, at: placedAt });
+
+export const amounts = ({ payouts }) => payouts.map(({ amount }) => amount);
 
 async function serve(handler) {
   const server = createServer({ maxHeaderSize: 65_536 }, express().use(handler)).listen(0, '127.0.0.1');
@@ -45,8 +52,16 @@ export function useSettlement() {
     stripe: undefined,
     start,
     stopAll,
+    eventOf,
+    deliver,
+    withOneOrder,
     control: (path, body = {}) =>
-      fetch(`${sandbox.url}/sandbox/${path}`, { method: 'POST', body: JSON.stringify(body) }),
+      fetch(`${sandbox.url}/sandbox/${path}`, {
+        method: 'POST',
+        body: body instanceof URLSearchParams ? body : JSON.stringify(body),
+      }),
+    closeSandbox: () => sandbox.close(),
+    reopenSandbox: () => openSandbox(Number(new URL(sandbox.url).port)),
     transfers: () => world.stripe.transfers.list({ limit: 100 }).autoPagingToArray({ limit: 10_000 }),
     /** Copies the database while no replica runs, and gives a function that puts the copy back. */
     async backUp() {
@@ -78,7 +93,7 @@ export function useSettlement() {
   });
   beforeEach(async () => {
     folder = mkdtempSync(join(tmpdir(), 'tiffin-settlement-'));
-    sandbox = await startSandbox({ host: '127.0.0.1', port: 0, dataDir: folder, secretKey: STRIPE_KEY });
+    await openSandbox(0);
     world.stripe = connectStripe({ TIFFIN_STRIPE_URL: sandbox.url, TIFFIN_STRIPE_KEY: STRIPE_KEY });
     world.beforeAnswer = undefined;
     await admin.query(`create database ${DATABASE} owner ${DATABASE}`);
@@ -93,6 +108,28 @@ export function useSettlement() {
     await admin.end();
     await postgres.stop();
   });
+
+  async function openSandbox(port) {
+    sandbox = await startSandbox({ host: '127.0.0.1', port, dataDir: folder, secretKey: STRIPE_KEY });
+  }
+
+  function eventOf(order, type = 'OrderDelivered') {
+    world.versions.set(order.orderId, order.version);
+    return message('order', type, order);
+  }
+
+  async function deliver(replica, ...changes) {
+    const orders = changes.map((change) => orderFacts(change));
+    await replica.receive(orders.flatMap((order) => [captureOf(order), eventOf(order)]));
+    return orders;
+  }
+
+  async function withOneOrder(settings?) {
+    const replica = await start(settings);
+    await replica.setTerms('a');
+    const [order] = await deliver(replica, {});
+    return { replica, order, path: `/orders/${order.orderId}` };
+  }
 
   async function start(settings = {}, log) {
     const env = {
@@ -120,9 +157,9 @@ export function useSettlement() {
       .sign(keys.privateKey);
 
     async function call(method, path, body) {
-      const headers = { authorization: `Bearer ${token}` };
+      const headers = { authorization: `Bearer ${token}`, 'idempotency-key': randomUUID() };
       const request = { method, headers, body: body && JSON.stringify(body) };
-      const response = await fetch(`${api.url}/api/settlement${path}`, request);
+      const response = await fetch(api.url + (path.startsWith('/api/') ? path : `/api/settlement${path}`), request);
       const text = await response.text();
       if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
       return path.includes('.csv') ? text : JSON.parse(text);
@@ -147,6 +184,11 @@ export function useSettlement() {
       reads,
       done,
       run: async (cutoff) => done(await call('POST', '/runs', { cutoff })),
+      /** The values of a gauge that are not 0. */
+      async gauge(name) {
+        await started.refreshMetrics();
+        return (await register.getSingleMetric(name).get()).values.filter(({ value }) => value !== 0);
+      },
       published: async (type) =>
         (await inbox.service.db.all`select payload from kit.outbox order by position`)
           .map(({ payload }) => JSON.parse(payload))

@@ -1,6 +1,6 @@
 import { holdReason } from '@tiffin/contracts';
 import { storedGauge } from '@tiffin/kit';
-import { heldStores } from './payouts/unknown-transfer-table.ts';
+import { latestBelievable } from './clock.ts';
 
 export const gauges = [
   storedGauge(
@@ -23,20 +23,30 @@ export const gauges = [
     'tiffin_payout_run_last_success_timestamp_seconds',
     'When a payout run last ended, or 0 if none has.',
     [],
-    ({ db }) => db.all`select coalesce(extract(epoch from max(ended_at)), 0) as value from runs`,
+    ({ db }) => db.all`
+      select coalesce(extract(epoch from max(ended_at)), 0) as value
+      from runs where ended_at <= ${latestBelievable(new Date())} and not ahead`,
   ),
   storedGauge(
     'tiffin_payout_run_deferred_orders',
     'Payable orders that the last run left, since an event of theirs had not been applied.',
     [],
     ({ db }) => db.all`
-      select coalesce((select deferred_orders from runs where ended_at is not null order by ended_at desc limit 1), 0)
-        as value`,
+      select coalesce((select deferred_orders from runs where ended_at <= ${latestBelievable(new Date())} and not ahead
+                       order by ended_at desc limit 1), 0) as value`,
   ),
   storedGauge(
     'tiffin_settlement_held_stores',
     'Stores that are not paid, because Stripe has a transfer to them that the ledger lacks.',
     [],
-    async ({ db }) => [{ value: (await heldStores(db)).size }],
+    ({ db }) => db.all`
+      select count(distinct store_id) as value from unknown_transfers, unnest(store_ids) as store_id
+      where resolution is null`,
+  ),
+  storedGauge(
+    'tiffin_undecided_reversals',
+    'Payouts whose reversal holds their store, until an operator says to repay or keep it.',
+    [],
+    ({ db }) => db.all`select count(*) as value from payouts where reversed > repaid + kept`,
   ),
 ];

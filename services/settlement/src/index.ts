@@ -1,5 +1,6 @@
 import { currency, timeZone } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { accountGauge, accountRoute, checkAccount } from './account/check-account.ts';
 import { auditRoutes } from './audit.ts';
 import { commands, debitBranch } from './credits/commands.ts';
 import { creditRoutes } from './credits/routes.ts';
@@ -8,17 +9,20 @@ import { twoPhaseFrom } from './credits/start-credit.ts';
 import { gauges } from './gauges.ts';
 import { ledgerRoutes } from './ledger/routes.ts';
 import { applyFirstTermsJob } from './orders/apply-first-terms.ts';
+import { checkRefunds } from './orders/outside-refunds.ts';
 import { orderRoutes } from './orders/routes.ts';
 import { subscriptions } from './orders/subscriptions.ts';
-import { transferCall, transferCounters } from './payouts/outcomes.ts';
+import { transferCounters } from './payouts/outcomes.ts';
 import { payoutRoutes } from './payouts/routes.ts';
 import { stripe } from './payouts/stripe-transfers.ts';
+import { transferCall } from './payouts/transfer-call.ts';
 import { finishRuns } from './runs/finish-runs.ts';
 import { nightlyRun } from './runs/nightly-run.ts';
 import { runRoutes } from './runs/routes.ts';
-import { claimStep, reconcileStep } from './runs/run-steps.ts';
+import { runSteps } from './runs/run-steps.ts';
 import { snapshots } from './snapshots.ts';
 import { statementRoutes } from './statements/routes.ts';
+import { redateTerms } from './stores/redate-terms.ts';
 import { storeRoutes } from './stores/routes.ts';
 import { vatBp } from './stores/terms-table.ts';
 
@@ -33,6 +37,7 @@ export default defineService({
     ...orderRoutes,
     ...runRoutes,
     ...payoutRoutes,
+    accountRoute,
     ...ledgerRoutes,
     ...creditRoutes,
     ...snapshots,
@@ -40,9 +45,9 @@ export default defineService({
   ],
   subscriptions,
   commands,
-  sagas: [smallCredit, largeCredit],
+  sagas: [smallCredit, largeCredit, checkRefunds],
   branches: [debitBranch],
-  calls: [reconcileStep, claimStep, transferCall],
-  jobs: [nightlyRun, finishRuns, applyFirstTermsJob],
-  metrics: [...gauges, ...transferCounters],
+  calls: [...runSteps, transferCall],
+  jobs: [nightlyRun, finishRuns, applyFirstTermsJob, redateTerms, checkAccount],
+  metrics: [...gauges, accountGauge, ...transferCounters],
 });

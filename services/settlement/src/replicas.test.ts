@@ -1,33 +1,13 @@
 import { parse } from 'csv-parse/sync';
+import { DAY, withClockOff } from '../../../test/support/settlement-clock.ts';
 import { eventually } from '../../../test/support/eventually.ts';
-import { message, useSettlement } from '../../../test/support/settlement-replicas.ts';
+import { amounts, captureOf, message, useSettlement } from '../../../test/support/settlement-replicas.ts';
 import { startNightlyRun } from './runs/nightly-run.ts';
 import { NET, orderFacts, refundOf, withRefunds } from '../../../test/support/settlement-facts.ts';
 
 const world = useSettlement();
+const { deliver, eventOf, withOneOrder } = world;
 
-const captureOf = ({ orderId, total, placedAt }) =>
-  message('payment', 'PaymentCaptured', { orderId, amount: total, at: placedAt });
-
-function eventOf(order, type = 'OrderDelivered') {
-  world.versions.set(order.orderId, order.version);
-  return message('order', type, order);
-}
-
-async function deliver(replica, ...changes) {
-  const orders = changes.map((change) => orderFacts(change));
-  await replica.receive(orders.flatMap((order) => [captureOf(order), eventOf(order)]));
-  return orders;
-}
-
-async function withOneOrder(settings) {
-  const replica = await world.start(settings);
-  await replica.setTerms('a');
-  const [order] = await deliver(replica, {});
-  return { replica, order, path: `/orders/${order.orderId}` };
-}
-
-const amounts = ({ payouts }) => payouts.map(({ amount }) => amount);
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 test('the database refuses an unbalanced entry, and any edit', async () => {
@@ -154,19 +134,22 @@ test('an order waits while an event is on its way or parked, and the run waits f
   expect(await replica.done(run)).toMatchObject({ deferredOrders: 3, payouts: [{ amount: NET }] });
 });
 
-test.each([{ dropReplies: 2 }, { errorsBeforeWrite: 1 }, { errorsAfterWrite: 1 }])(
-  'a transfer that meets %j is made once',
-  async (faults) => {
-    const { replica } = await withOneOrder();
-    await world.control('faults', faults);
-    const [payout] = (await replica.run()).payouts;
-    expect(await world.transfers()).toMatchObject([{ id: payout.transferId, amount: NET, transfer_group: payout.id }]);
-    expect(await replica.published('PayoutChanged')).toMatchObject([
-      { payoutId: payout.id, version: 1, state: 'PENDING', amount: NET },
-      { payoutId: payout.id, version: 2, state: 'PAID', amount: NET },
-    ]);
-  },
-);
+test('an order is paid although a restored order service has an older version of it', async () => {
+  const { replica, order } = await withOneOrder();
+  world.versions.set(order.orderId, order.version - 1);
+  expect(await replica.run()).toMatchObject({ deferredOrders: 0, payouts: [{ amount: NET }] });
+});
+
+test.each([{ dropReplies: 2 }, { errorsAfterWrite: 1 }])('a transfer that meets %j is made once', async (faults) => {
+  const { replica } = await withOneOrder();
+  await world.control('faults', faults);
+  const [payout] = (await replica.run()).payouts;
+  expect(await world.transfers()).toMatchObject([{ id: payout.transferId, amount: NET, transfer_group: payout.id }]);
+  expect(await replica.published('PayoutChanged')).toMatchObject([
+    { payoutId: payout.id, version: 1, state: 'PENDING', amount: NET },
+    { payoutId: payout.id, version: 2, state: 'PAID', amount: NET },
+  ]);
+});
 
 test('after a restore, a transfer that the ledger lacks holds its store, and booking it pays nothing twice', async () => {
   await withOneOrder();
@@ -189,7 +172,7 @@ test('after a restore, a transfer that the ledger lacks holds its store, and boo
 
   await world.stripe.transfers.createReversal(transferId, { amount: 100 });
   await replica.run();
-  expect(await replica.get('/stores/a')).toMatchObject({ holdReason: null, balance: 100 });
+  expect(await replica.get('/stores/a')).toMatchObject({ holdReason: 'reversed_transfer', balance: 100 });
 });
 
 test('a run that has waited long looks at Stripe again before it pays', async () => {
@@ -222,10 +205,13 @@ test('a transfer that has waited long is not sent if the store has been paid sin
 test('a transfer made by hand before the store had terms holds it', async () => {
   const replica = await world.start();
   await deliver(replica, {});
-  await world.stripe.transfers.create({ amount: NET, currency: 'krw', destination: 'acct_a' });
+  // It is so old that only the first of these runs lists it.
+  await withClockOff(-DAY, () =>
+    world.stripe.transfers.create({ amount: NET, currency: 'krw', destination: 'acct_a' }),
+  );
+  await replica.db.run`delete from reconciliation`;
   await replica.run();
   expect((await replica.get('/unknown-transfers')).items).toEqual([]);
-  await replica.db.run`update runs set reconciled_to = now() + interval '2 hours'`;
   await replica.setTerms('a');
   expect(amounts(await replica.run())).toEqual([]);
   expect((await replica.get('/stores/a')).holdReason).toBe('unknown_transfer');

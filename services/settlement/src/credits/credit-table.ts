@@ -28,7 +28,8 @@ export const isBooked = async (db: Queries, id: string): Promise<boolean> =>
   Boolean(await db.first`select from ledger where credit_id = ${id} and leg = 1`);
 
 /**
- * The store's balance, less pending credits and transfers that the ledger lacks. Nothing for a store without terms.
+ * The store's balance, less pending credits, transfers that the ledger lacks, and reversals that may yet be kept.
+ * Nothing for a store without terms.
  * It is one statement, because COMMIT PREPARED moves an amount from one sum to the other without the store's key.
  */
 export async function freeBalanceOf(db: Queries, storeId: string): Promise<number | undefined> {
@@ -37,8 +38,10 @@ export async function freeBalanceOf(db: Queries, storeId: string): Promise<numbe
          - (select coalesce(sum(amount), 0) from credits
             where store_id = stores.id and state = 'PENDING'
               and not exists (select from ledger where credit_id = credits.id and leg = 1))
-         - (select coalesce(sum(amount - reversed), 0) from unknown_transfers
-            where resolution is null and stores.id = any(store_ids)) as free
+         - (select coalesce(sum(amount), 0) from unknown_transfers
+            where resolution is null and stores.id = any(store_ids))
+         - (select coalesce(sum(reversed - repaid - kept), 0) from payouts
+            where store_id = stores.id and reversed > repaid + kept) as free
     from stores where id = ${storeId}`;
   return store?.free;
 }

@@ -1,14 +1,21 @@
 import { json, type Queries, type Tx } from '@tiffin/kit';
-import type { Account, Entry, StoreLine } from '../rules/entry.ts';
+import type { Account, Entry, LINE_KINDS, StoreLine } from '../rules/entry.ts';
 
 type Booking = Pick<Tx, 'run' | 'now'>;
 
-export async function addLines(tx: Booking, lines: (StoreLine & Pick<Entry, 'kind' | 'orderId'>)[]): Promise<void> {
+export interface NewLine extends StoreLine {
+  readonly kind: Entry['kind'] | (typeof LINE_KINDS)[number];
+  readonly orderId?: string;
+  /** The payout that claims it from the start. */
+  readonly payoutId?: string;
+}
+
+export async function addLines(tx: Booking, lines: NewLine[]): Promise<void> {
   await tx.run`
-    insert into lines (store_id, kind, order_id, reference, earned_at,
+    insert into lines (store_id, kind, order_id, payout_id, reference, earned_at,
                        subtotal, store_discount, base, commission, vat, net, booked_at)
     select *, ${tx.now}::timestamptz from jsonb_to_recordset(${json(lines)})
-      as ("storeId" text, kind text, "orderId" uuid, reference text, "earnedAt" timestamptz,
+      as ("storeId" text, kind text, "orderId" uuid, "payoutId" uuid, reference text, "earnedAt" timestamptz,
           subtotal bigint, "storeDiscount" bigint, base bigint, commission bigint, vat bigint, net bigint)`;
 }
 

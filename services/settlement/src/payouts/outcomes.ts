@@ -1,17 +1,9 @@
-import { counter, outsideCall, type Tx } from '@tiffin/kit';
+import { counter, type Tx } from '@tiffin/kit';
 import { post } from '../ledger/ledger-table.ts';
-import { split } from '../rules/amounts.ts';
-import { toBank, type Entry } from '../rules/entry.ts';
+import { plainLine, toBank, type Entry } from '../rules/entry.ts';
 import { finishRuns } from '../runs/finish-runs.ts';
 import { loadPayout, updatePayout, type Payout } from './payout-table.ts';
-import {
-  isOvertaken,
-  isStale,
-  sendTransfer,
-  type Transfer,
-  type TransferOrder,
-  type TransferResult,
-} from './stripe-transfers.ts';
+import type { Refusal, Transfer } from './stripe-transfers.ts';
 
 const countTransfer = counter(
   'tiffin_transfers_total',
@@ -30,8 +22,12 @@ export function transferEntry(
   net: number,
   at: Date,
 ): Entry {
-  const line = { ...split(net, 0, 0), storeId, subtotal: 0, storeDiscount: 0, earnedAt: at.toISOString() };
-  return { kind, payoutId: id, legs: toBank(storeId, -net), line: { ...line, reference: transferId ?? undefined } };
+  return {
+    kind,
+    payoutId: id,
+    legs: toBank(storeId, -net),
+    line: plainLine(storeId, net, transferId ?? undefined, at),
+  };
 }
 
 async function recordPaid(tx: Tx, payout: Payout, transferId: string): Promise<Payout> {
@@ -47,21 +43,25 @@ async function recordPaid(tx: Tx, payout: Payout, transferId: string): Promise<P
 }
 
 /** The lines are free again, so a later run pays them, after its own checks. */
-async function recordFailed(tx: Tx, payout: Payout, failure: string): Promise<void> {
+export async function recordFailed(tx: Tx, payout: Payout, refusal: Refusal): Promise<void> {
+  const { code: failure, message, requestId = null, param } = refusal;
   const { id: payoutId, storeId, amount } = payout;
   await Promise.all([
-    updatePayout(tx, { ...payout, state: 'FAILED', failure }),
+    updatePayout(tx, { ...payout, state: 'FAILED', failure, failureMessage: message, failureRequestId: requestId }),
     tx.run`update lines set payout_id = null where payout_id = ${payoutId}`,
     post(tx, [{ kind: 'payout_failed', payoutId, legs: toBank(storeId, -amount) }]),
   ]);
   tx.afterCommit(() => {
     countTransfer(tx.service, { outcome: 'failed' });
-    tx.log.error({ payoutId, storeId, amount, reason: failure }, 'transfer failed');
+    tx.log.error({ payoutId, storeId, amount, reason: failure, detail: message, requestId, param }, 'transfer failed');
     tx.service.wake(finishRuns.name);
   });
 }
 
-/** `reversed` is the transfer's running total, so hearing of a reversal twice, or late, changes nothing. */
+/**
+ * Puts what was reversed back into the store's balance, where it holds the store until an operator decides on it.
+ * `reversed` is the transfer's running total, so hearing of a reversal twice, or late, changes nothing.
+ */
 export async function recordReversed(tx: Tx, payout: Payout, reversed: number): Promise<void> {
   const amount = reversed - payout.reversed;
   if (amount <= 0) return;
@@ -71,28 +71,18 @@ export async function recordReversed(tx: Tx, payout: Payout, reversed: number): 
   ]);
   tx.afterCommit(() => {
     countTransfer(tx.service, { outcome: 'reversed' });
-    tx.log.error({ payoutId: payout.id, storeId: payout.storeId, amount }, 'transfer was reversed');
+    tx.log.error(
+      { payoutId: payout.id, storeId: payout.storeId, amount },
+      'transfer was reversed, and holds its store',
+    );
   });
 }
 
-/** Brings a payout up to date with its transfer. The transaction must hold the store's key. */
-export async function recordTransfer(tx: Tx, payoutId: string, transfer: Transfer): Promise<void> {
+/** Brings a payout up to date, and says whether the transfer is its own. The transaction must hold the store's key. */
+export async function recordTransfer(tx: Tx, payoutId: string, transfer: Transfer): Promise<boolean> {
   const known = await loadPayout(tx, payoutId);
   const payout = known.state === 'PENDING' ? await recordPaid(tx, known, transfer.id) : known;
-  if (payout.transferId === transfer.id) await recordReversed(tx, payout, transfer.reversed);
+  if (payout.transferId !== transfer.id) return false;
+  await recordReversed(tx, payout, transfer.reversed);
+  return true;
 }
-
-export const transferCall = outsideCall<TransferOrder, TransferResult>('transfer', {
-  async perform(order, attempt) {
-    // The store's lines may have been paid since, by a payout that a restored database has forgotten.
-    if (isStale(attempt) && (await isOvertaken(attempt.service, order, attempt.requestedAt))) {
-      return { refusal: 'overtaken_by_later_transfer' };
-    }
-    return sendTransfer(attempt.service, order);
-  },
-  async record(tx, { payoutId }, result) {
-    if ('transfer' in result) return recordTransfer(tx, payoutId, result.transfer);
-    const payout = await loadPayout(tx, payoutId);
-    if (payout.state === 'PENDING') await recordFailed(tx, payout, result.refusal);
-  },
-});

@@ -1,6 +1,5 @@
 import { storeKey } from '@tiffin/contracts';
-import { Problem, notFound, type Tx } from '@tiffin/kit';
-import { v7 as uuid } from 'uuid';
+import { Problem, newId, notFound, type Tx } from '@tiffin/kit';
 import { post } from '../ledger/ledger-table.ts';
 import { recordReversed, transferEntry } from './outcomes.ts';
 import { announcePayout, type Payout } from './payout-table.ts';
@@ -21,7 +20,7 @@ async function bookTransfer(tx: Tx, transfer: UnknownTransfer, chosen?: string):
   await tx.lock(storeKey(storeId));
   const payout = await tx.one<Payout>`
     insert into payouts (id, store_id, destination, amount, state, transfer_id, created_at)
-    values (${uuid()}, ${storeId}, ${destination}, ${amount}, 'PAID', ${id}, ${createdAt}) returning *`;
+    values (${newId()}, ${storeId}, ${destination}, ${amount}, 'PAID', ${id}, ${createdAt}) returning *`;
   announcePayout(tx, payout);
   await post(tx, [transferEntry('transfer_booked', payout, -amount, createdAt)]);
   await recordReversed(tx, payout, transfer.reversed);

@@ -1,8 +1,16 @@
-import { id } from '@tiffin/contracts';
-import { page, pageOf, pageQuery, requireOwner, route } from '@tiffin/kit';
-import { MAX as LAST_ID } from 'uuid';
+import { id, storeKey } from '@tiffin/contracts';
+import { OPERATOR, notFound, page, pageOf, pageQuery, requireOwner, route } from '@tiffin/kit';
+import { MAX as LAST_ID, NIL as FIRST_ID } from 'uuid';
 import { z } from 'zod';
-import { payoutView, payoutsOfStore } from './payout-table.ts';
+import { decideReversal } from './decide-reversal.ts';
+import {
+  findPayout,
+  loadPayout,
+  payoutView,
+  payoutsOfStore,
+  reversalResolution,
+  undecidedReversals,
+} from './payout-table.ts';
 import { resolveTransfer } from './resolve-transfer.ts';
 import { resolution, transferKey, unknownTransfer, unresolvedTransfers } from './unknown-transfer-table.ts';
 
@@ -17,7 +25,40 @@ export const payoutRoutes = [
     response: pageOf(payoutView),
     async handle({ db, caller, params, query: { cursor = LAST_ID, limit } }) {
       requireOwner(caller, 'store', params.id);
-      return page(await payoutsOfStore(db, params.id, cursor, limit + 1), limit, (row) => row.id);
+      const payouts = await payoutsOfStore(db, params.id, cursor, limit + 1);
+      // Stripe's words may tell of the platform's own account and balance.
+      const hidden = caller.role === OPERATOR ? {} : { failureMessage: null, failureRequestId: null };
+      return page(
+        payouts.map((payout) => ({ ...payout, ...hidden })),
+        limit,
+        (row) => row.id,
+      );
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/api/settlement/reversals',
+    summary: 'List the payouts with a reversal that waits for a decision, oldest first. Each holds its store.',
+    roles: [],
+    query: pageQuery(z.guid()),
+    response: pageOf(payoutView),
+    async handle({ db, query: { cursor = FIRST_ID, limit } }) {
+      return page(await undecidedReversals(db, cursor, limit + 1), limit, (row) => row.id);
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/api/settlement/payouts/:id/reversal',
+    summary: "Pay a reversed transfer again, or keep it. What is kept first clears the store's negative balance.",
+    roles: [],
+    params: z.object({ id: z.guid() }),
+    body: z.object({ resolution: reversalResolution }),
+    response: payoutView,
+    async handle({ db, params, body, transact }) {
+      const payout = await findPayout(db, params.id);
+      if (!payout) throw notFound(`payout ${params.id}`);
+      await transact(storeKey(payout.storeId), (tx) => decideReversal(tx, payout.id, body.resolution));
+      return loadPayout(db, payout.id);
     },
   }),
   route({

@@ -1,9 +1,21 @@
 import { currency } from '@tiffin/contracts';
 import { setting, type CallAttempt, type Service } from '@tiffin/kit';
-import { connectStripe, isRefusal, stripeSettings, withoutSecrets, writeOnce, type Stripe } from '@tiffin/stripe';
+import {
+  connectStripe,
+  describeRefusal,
+  fromStripeAmount,
+  isMissing,
+  isRefusal,
+  moveMoneyOnce,
+  stripeSettings,
+  toStripeAmount,
+  withoutSecrets,
+  type Stripe,
+} from '@tiffin/stripe';
 
 export const stripe = setting(stripeSettings, connectStripe);
 
+/** Its amounts are in Tiffin's unit. */
 export interface Transfer {
   readonly id: string;
   /** The payout's ID, if a run made the transfer. */
@@ -22,7 +34,14 @@ export interface TransferOrder {
   readonly amount: number;
 }
 
-export type TransferResult = { readonly transfer: Transfer } | { readonly refusal: string };
+export interface Refusal {
+  readonly code: string;
+  readonly message: string;
+  readonly requestId?: string;
+  readonly param?: string;
+}
+
+export type TransferResult = { readonly transfer: Transfer } | { readonly refusal: Refusal };
 
 function toTransfer({ destination, ...transfer }: Stripe.Transfer): Transfer {
   return {
@@ -30,52 +49,58 @@ function toTransfer({ destination, ...transfer }: Stripe.Transfer): Transfer {
     group: transfer.transfer_group,
     storeId: transfer.metadata['storeId'] ?? null,
     destination: typeof destination === 'string' ? destination : (destination?.id ?? ''),
-    amount: transfer.amount,
-    reversed: transfer.amount_reversed,
+    amount: fromStripeAmount(transfer.amount, transfer.currency),
+    reversed: fromStripeAmount(transfer.amount_reversed, transfer.currency),
     createdAt: new Date(transfer.created * 1000).toISOString(),
   };
 }
 
-const STALE_CALL_MS = 60_000;
-
-/** A call that has waited long may have come back with a restored database, so Stripe is compared afresh. */
-export const isStale = ({ requestedAt }: CallAttempt): boolean => Date.now() - requestedAt.getTime() > STALE_CALL_MS;
-
-/** Whether the store has had another transfer since the payout was asked for, and not the payout's own. */
-export async function isOvertaken(service: Service, order: TransferOrder, since: Date): Promise<boolean> {
-  const later = await stripe(service)
-    .transfers.list({
-      destination: order.destination,
-      created: { gte: Math.floor(since.getTime() / 1000) },
-      limit: 100,
-    })
-    .autoPagingToArray({ limit: 10_000 })
-    .catch((error: unknown) => Promise.reject(withoutSecrets(error)));
-  const toStore = later.map(toTransfer).filter(({ storeId }) => storeId === null || storeId === order.storeId);
-  return toStore.length > 0 && !toStore.some(({ group }) => group === order.payoutId);
-}
+const inOurCurrency = (service: Service, transfers: Stripe.Transfer[]): Transfer[] =>
+  transfers.filter((transfer) => transfer.currency === currency(service).toLowerCase()).map(toTransfer);
 
 /** Makes the payout's one transfer, or finds it. Throws while the outcome is unknown. */
-export async function sendTransfer(service: Service, order: TransferOrder): Promise<TransferResult> {
-  const { payoutId, storeId, destination, amount } = order;
-  const { transfers } = stripe(service);
-  const params = { amount, currency: currency(service).toLowerCase(), destination, transfer_group: payoutId };
+export async function sendTransfer(order: TransferOrder, attempt: CallAttempt): Promise<TransferResult> {
+  const { payoutId, storeId, destination } = order;
+  const { transfers } = stripe(attempt.service);
+  const code = currency(attempt.service);
+  const amount = toStripeAmount(order.amount, code);
+  const params = { amount, currency: code.toLowerCase(), destination, transfer_group: payoutId };
   try {
-    const transfer = await writeOnce({
-      key: payoutId,
-      send: (options) => transfers.create({ ...params, metadata: { payoutId, storeId } }, options),
-      // A refused lookup says nothing about the transfer, so it must not pass for a refusal of that.
-      lookUp: () =>
-        transfers.list({ transfer_group: payoutId, limit: 100 }).then(
-          ({ data }) => data.findLast((made) => made.amount === amount && made.destination === destination),
-          (error: unknown) => Promise.reject(withoutSecrets(error)),
-        ),
-      // Always, since a database restored from a backup has forgotten that it ever asked.
-      lookUpFirst: true,
-    });
+    const transfer = await moveMoneyOnce(
+      {
+        key: payoutId,
+        send: (options) => transfers.create({ ...params, metadata: { payoutId, storeId } }, options),
+        async lookUp() {
+          const { data } = await transfers.list({ transfer_group: payoutId, limit: 100 });
+          return data.findLast((made) => made.amount === amount && made.destination === destination);
+        },
+      },
+      attempt,
+    );
     return { transfer: toTransfer(transfer) };
   } catch (error) {
-    if (isRefusal(error)) return { refusal: error.code ?? 'refused' };
+    if (isRefusal(error)) return { refusal: describeRefusal(error) };
+    throw withoutSecrets(error);
+  }
+}
+
+/** The latest transfers to an account. One that does not exist has none. */
+export async function transfersTo(service: Service, destination: string, limit: number): Promise<Transfer[]> {
+  try {
+    const list = stripe(service).transfers.list({ destination, limit: 100 });
+    return inOurCurrency(service, await list.autoPagingToArray({ limit }));
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw withoutSecrets(error);
+  }
+}
+
+/** The time by Stripe's own clock, in epoch milliseconds, or undefined if its answer does not tell. */
+export async function timeAtStripe(service: Service): Promise<number | undefined> {
+  try {
+    const { lastResponse } = await stripe(service).transfers.list({ limit: 1 });
+    return Date.parse(lastResponse.headers['date'] ?? '') || undefined;
+  } catch (error) {
     throw withoutSecrets(error);
   }
 }
@@ -103,8 +128,7 @@ export async function listTransfers(
       if (item.object === 'transfer') return [item];
       return item.type === 'transfer.reversed' ? [item.data.object] : [];
     });
-    const ours = found.filter((transfer) => transfer.currency === currency(service).toLowerCase());
-    return { transfers: ours.map(toTransfer), next: more ? data.at(-1)?.id : undefined };
+    return { transfers: inOurCurrency(service, found), next: more ? data.at(-1)?.id : undefined };
   } catch (error) {
     throw withoutSecrets(error);
   }

@@ -51,9 +51,3 @@ export const unresolvedTransfers = (db: Queries, after: string, limit: number): 
   db.all`
     select * from unknown_transfers where resolution is null and store_ids <> '{}' and id > ${after}
     order by id limit ${limit}`;
-
-export async function heldStores(db: Queries): Promise<Set<string>> {
-  const rows = await db.all<{ id: string }>`
-    select distinct unnest(store_ids) as id from unknown_transfers where resolution is null`;
-  return new Set(rows.map(({ id }) => id));
-}

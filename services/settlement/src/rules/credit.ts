@@ -1,7 +1,6 @@
 import type { CreditDebit } from '@tiffin/contracts';
 import type { Decision } from '@tiffin/kit';
-import { split } from './amounts.ts';
-import type { Entry, StoreLine } from './entry.ts';
+import { plainLine, type Entry, type StoreLine } from './entry.ts';
 
 export const MECHANISMS = ['saga', 'two-phase'] as const;
 export const CREDIT_STATES = ['PENDING', 'DONE', 'REFUSED'] as const;
@@ -41,11 +40,5 @@ export const creditEntry = ({ creditId, storeId, amount }: CreditDebit): Entry =
   ],
 });
 
-export const creditLine = ({ creditId, storeId, amount }: CreditDebit, at: Date): StoreLine => ({
-  ...split(-amount, 0, 0),
-  storeId,
-  reference: creditId,
-  earnedAt: at.toISOString(),
-  subtotal: 0,
-  storeDiscount: 0,
-});
+export const creditLine = ({ creditId, storeId, amount }: CreditDebit, at: Date): StoreLine =>
+  plainLine(storeId, -amount, creditId, at);

@@ -1,4 +1,4 @@
-import type { Split } from './amounts.ts';
+import { split, type Split } from './amounts.ts';
 
 export const ACCOUNTS = [
   'card_receipts',
@@ -17,15 +17,18 @@ export const ACCOUNTS = [
 export type Account = (typeof ACCOUNTS)[number];
 
 /** The entries that put a line on a store's statement. */
-export const LINE_KINDS = [
+const ENTRIES_WITH_LINES = [
   'sale',
   'refund',
   'refund_failed',
   'transfer_reversed',
   'transfer_booked',
+  'transfer_kept',
   'credit',
 ] as const;
-export const ENTRY_KINDS = [...LINE_KINDS, 'rider_fee', 'payout', 'payout_failed'] as const;
+export const ENTRY_KINDS = [...ENTRIES_WITH_LINES, 'rider_fee', 'payout', 'payout_failed'] as const;
+/** The last two come in pairs that move an amount from one payout to the next, so the ledger has no entry for them. */
+export const LINE_KINDS = [...ENTRIES_WITH_LINES, 'carried_forward', 'brought_forward'] as const;
 
 /** A debit is positive and a credit negative. */
 export interface Leg {
@@ -50,6 +53,16 @@ export interface Entry {
   readonly legs: readonly Leg[];
   readonly line?: StoreLine;
 }
+
+/** A line that belongs to no order, and bears no commission. */
+export const plainLine = (storeId: string, net: number, reference: string | undefined, at: Date): StoreLine => ({
+  ...split(net, 0, 0),
+  storeId,
+  reference,
+  earnedAt: at.toISOString(),
+  subtotal: 0,
+  storeDiscount: 0,
+});
 
 /** The legs that take the accounts from one position to another. */
 export function difference(from: readonly Leg[], to: readonly Leg[]): Leg[] {

@@ -1,6 +1,7 @@
 import { MAX_ORDERS_PER_LOOKUP, orderVersions } from '@tiffin/contracts';
 import { parkedKeys, type Queries, type Service } from '@tiffin/kit';
 import { v7 as uuid } from 'uuid';
+import { latestBelievable } from '../clock.ts';
 
 const STORES_PER_STEP = 100;
 /** A step takes no further store once it has this many lines. One store's lines are never divided. */
@@ -9,6 +10,15 @@ const LINES_PER_STEP = 2000;
 export interface RunScope {
   readonly runId: string;
   readonly cutoff: string;
+}
+
+/**
+ * A line that claims to be earned after this has been earned all the same, and is due whatever the cut-off. A run whose
+ * own cut-off lies ahead cannot judge that, and leaves it to the next.
+ */
+export function misdatedAfter({ cutoff }: RunScope): Date | null {
+  const latest = latestBelievable();
+  return new Date(cutoff) > latest ? null : latest;
 }
 
 /** Some stores whose orders have just been checked. Those that passed are in `cleared_orders`. */
@@ -39,14 +49,14 @@ async function nextStores(db: Queries, after: string): Promise<string[]> {
   return stores.map(({ id }) => id);
 }
 
-async function* candidatesOf(db: Queries, storeIds: string[], cutoff: string): AsyncGenerator<Candidate[]> {
+async function* candidatesOf(db: Queries, storeIds: string[], run: RunScope): AsyncGenerator<Candidate[]> {
   for (let after = { storeId: storeIds[0], id: 0 }; ;) {
     const lines: Candidate[] = await db.all`
       select id, store_id, order_id,
              (select order_version from settlements where order_id = lines.order_id and payable) as version
       from lines
       where payout_id is null and (store_id, id) > (${after.storeId}, ${after.id}) and store_id <= ${storeIds.at(-1)}
-        and net >= 0 and earned_at < ${cutoff}
+        and net >= 0 and (earned_at < ${run.cutoff} or earned_at > ${misdatedAfter(run)})
       order by store_id, id limit ${MAX_ORDERS_PER_LOOKUP}`;
     yield lines.filter(({ version }) => version !== null);
     const last = lines[MAX_ORDERS_PER_LOOKUP - 1];
@@ -65,18 +75,21 @@ export async function checkVersions(service: Service, run: RunScope, afterStore:
   if (storeIds.length === 0) return undefined;
   const checkId = uuid();
   let deferred = 0;
-  for await (const candidates of candidatesOf(db, storeIds, run.cutoff)) {
+  for await (const candidates of candidatesOf(db, storeIds, run)) {
     const applied = new Map(candidates.map(({ orderId, version }) => [orderId, version]));
     if (applied.size === 0) continue;
     const orderIds = [...applied.keys()];
     const current = await peers.ask(orderVersions, { orderIds });
     const parked = await parkedKeys(db, orderIds);
-    const cleared = current.filter(({ orderId, version }) => applied.get(orderId) === version && !parked.has(orderId));
+    // Settlement knows more than the order service once that has been restored from a backup.
+    const cleared = current
+      .filter(({ orderId, version }) => (applied.get(orderId) ?? -1) >= version && !parked.has(orderId))
+      .map(({ orderId }) => orderId);
     deferred += orderIds.length - cleared.length;
     await db.run`
       insert into cleared_orders (run_id, check_id, order_id, order_version)
       select ${run.runId}, ${checkId}, *
-      from unnest(${cleared.map(({ orderId }) => orderId)}::uuid[], ${cleared.map(({ version }) => version)}::int[])
+      from unnest(${cleared}::uuid[], ${cleared.map((orderId) => applied.get(orderId))}::int[])
       on conflict do nothing`;
   }
   return { checkId, storeIds, deferred };

@@ -1,17 +1,32 @@
 import { timeZone } from '@tiffin/contracts';
 import type { Job, Service } from '@tiffin/kit';
 import { nightlyRunDue } from '../rules/calendar.ts';
+import { latestBelievable } from '../clock.ts';
 import { startRun } from './run-steps.ts';
+
+/** Marks the runs that a wrong clock has dated, so that they are not believed once their time has come either. */
+async function markRunsAhead({ db, log }: Service): Promise<void> {
+  const latest = latestBelievable();
+  const marked = await db.all<{ id: string }>`
+    update runs set ahead = true where (started_at > ${latest} or ended_at > ${latest}) and not ahead returning id`;
+  for (const { id } of marked) log.warn({ runId: id }, 'a payout run is dated in the future: check the clocks');
+}
 
 /** Starts the run of the latest night, unless it has one. After missed nights, that one run covers them all. */
 export async function startNightlyRun(service: Service, now: Date): Promise<void> {
   const { night, cutoff } = nightlyRunDue(now, timeZone(service));
-  if (await service.db.first`select from runs where night >= ${night} limit 1`) return;
-  await service.db.transact(`night/${night}`, (tx) => startRun(tx, cutoff, night));
+  if (await service.db.first`select from runs where night = ${night} and not ahead`) return;
+  await service.db.transact(`night/${night}`, async (tx) => {
+    await tx.run`update runs set night = null where night = ${night} and ahead`;
+    await startRun(tx, cutoff, night);
+  });
 }
 
 export const nightlyRun: Job = {
   name: 'nightly-run',
   everyMs: 10_000,
-  run: (service) => startNightlyRun(service, new Date()),
+  async run(service) {
+    await markRunsAhead(service);
+    await startNightlyRun(service, new Date());
+  },
 };

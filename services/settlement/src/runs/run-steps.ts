@@ -1,59 +1,76 @@
-import { outsideCall, type OutsideCall, type Tx } from '@tiffin/kit';
-import { v7 as uuid } from 'uuid';
+import { newId, outsideCall, type OutsideCall, type Tx } from '@tiffin/kit';
+import { listOutsideRefunds, noteOutsideRefunds, type OutsideRefund } from '../orders/outside-refunds.ts';
 import { reconcile } from '../payouts/reconcile.ts';
-import { isStale, listTransfers, type TransferPage } from '../payouts/stripe-transfers.ts';
+import { isStale } from '../payouts/stale-call.ts';
+import { listTransfers, type TransferPage } from '../payouts/stripe-transfers.ts';
 import { checkVersions, type Check, type RunScope } from './check-versions.ts';
 import { claimLines } from './claim-lines.ts';
 import { finishRuns } from './finish-runs.ts';
+import { closeWindow, openWindow, type Window } from './reconciled-window.ts';
 import { runKey } from './run-table.ts';
 
 // A run is a chain of outside calls under its own key. Each step asks over the network, then stores the answer and the
 // next step in one transaction. So one replica works on a run at a time, and any replica resumes it after a crash.
 
-const CLOCK_SKEW_MS = 60 * 60 * 1000;
-/** Stripe lists events for 30 days. After a longer gap, only the transfers themselves show what was reversed. */
-const EVENTS_TRUSTED_MS = 25 * 24 * 60 * 60 * 1000;
+/** Stripe's lists, in the order in which a run reads them. */
+const LISTS = ['made', 'reversed', 'refunds'] as const;
 
 interface Progress extends RunScope {
   /** Stores are taken in the order of their IDs, and those up to this one are done. */
   readonly afterStore: string;
+  /** A step that the first release stored lacks it, and so reconciles again. */
+  readonly reconciled?: true;
 }
 
 interface ListStep {
   readonly progress: Progress;
-  readonly list: 'made' | 'reversed';
-  /** In epoch milliseconds. */
-  readonly since: number;
-  readonly beganAt: string;
+  readonly list: (typeof LISTS)[number];
+  /** The first step opens it. */
+  readonly window?: Window;
   readonly after?: string;
 }
 
+type Listed = (TransferPage | { readonly refunds: OutsideRefund[]; readonly next?: string }) & {
+  readonly window: Window;
+};
+
 async function beginReconciling(tx: Tx, progress: Progress): Promise<void> {
-  const { last } = await tx.one<{ last: Date | null }>`select max(reconciled_to) as last from runs`;
-  const since = last && tx.now.getTime() - last.getTime() < EVENTS_TRUSTED_MS ? last.getTime() - CLOCK_SKEW_MS : 0;
-  reconcileStep.request(tx, runKey(progress.runId), { progress, list: 'made', since, beganAt: tx.now.toISOString() });
+  reconcileStep.request(tx, runKey(progress.runId), { progress, list: LISTS[0] });
 }
 
-export const reconcileStep: OutsideCall<ListStep, TransferPage | 'stale'> = outsideCall('reconcile-transfers', {
-  async perform({ list, since, after }, attempt) {
-    return isStale(attempt) ? 'stale' : listTransfers(attempt.service, list, since, after);
+const reconcileStep: OutsideCall<ListStep, Listed | 'stale'> = outsideCall('reconcile', {
+  async perform({ list, after, ...step }, attempt) {
+    if (await isStale(attempt)) return 'stale';
+    const { service } = attempt;
+    const window = step.window ?? (await openWindow(service));
+    const found = await (list === 'refunds'
+      ? listOutsideRefunds(service, window.since, after)
+      : listTransfers(service, list, window.since, after));
+    return { ...found, window };
   },
-  async record(tx, step, found) {
-    const { progress } = step;
+  async record(tx, { progress, list }, found) {
     if (found === 'stale') return beginReconciling(tx, progress);
-    const { transfers, next } = found;
+    const { window, next } = found;
     const key = runKey(progress.runId);
-    await reconcile(tx, transfers);
-    if (next) return reconcileStep.request(tx, key, { ...step, after: next });
-    if (step.list === 'made') return reconcileStep.request(tx, key, { ...step, list: 'reversed', after: undefined });
-    await tx.one`update runs set stage = 'claiming', reconciled_to = ${step.beganAt} where id = ${progress.runId}`;
-    claimStep.request(tx, key, progress);
+    await ('refunds' in found ? noteOutsideRefunds(tx, found.refunds) : reconcile(tx, found.transfers));
+    const nextList = next ? list : LISTS[LISTS.indexOf(list) + 1];
+    if (nextList) return reconcileStep.request(tx, key, { progress, window, list: nextList, after: next });
+    await closeWindow(tx, window);
+    await tx.one`update runs set stage = 'claiming' where id = ${progress.runId}`;
+    claimStep.request(tx, key, { ...progress, reconciled: true });
   },
 });
 
-export const claimStep: OutsideCall<Progress, Check | 'stale' | undefined> = outsideCall('claim-lines', {
+/** The first release stored its steps under this name, with a window that its own clock had chosen. */
+const earlierReconcileStep = outsideCall<Pick<ListStep, 'progress'>, void>('reconcile-transfers', {
+  perform: async () => {},
+  record: (tx, { progress }) => beginReconciling(tx, progress),
+});
+
+const claimStep: OutsideCall<Progress, Check | 'stale' | undefined> = outsideCall('claim-lines', {
   async perform(progress, attempt) {
-    return isStale(attempt) ? 'stale' : checkVersions(attempt.service, progress, progress.afterStore);
+    if (!progress.reconciled || (await isStale(attempt))) return 'stale';
+    return checkVersions(attempt.service, progress, progress.afterStore);
   },
   async record(tx, progress, check) {
     const { runId } = progress;
@@ -68,9 +85,11 @@ export const claimStep: OutsideCall<Progress, Check | 'stale' | undefined> = out
   },
 });
 
+export const runSteps = [reconcileStep, earlierReconcileStep, claimStep];
+
 /** Starts a run and gives its ID. A night has one run: a second start makes nothing, and its ID names nothing. */
 export async function startRun(tx: Tx, cutoff: Date, night: string | null = null): Promise<string> {
-  const runId = uuid();
+  const runId = newId();
   await tx.lock(runKey(runId));
   const started = await tx.run`
     insert into runs (id, night, cutoff, stage, started_at)

@@ -19,7 +19,7 @@ export const statementLine = z.object({
   storeId: z.string(),
   kind: z.enum(LINE_KINDS),
   orderId: orderId.nullable(),
-  reference: z.string().nullable().describe('The refund, transfer or credit that caused the line'),
+  reference: z.string().nullable().describe('The refund, transfer, credit or payout that caused the line'),
   reason: z.string().nullable().describe("For a credit, the operator's words"),
   earnedAt: z.date().describe("What a run compares with its cut-off: for an order's lines, its delivery"),
   ...lineAmounts.shape,

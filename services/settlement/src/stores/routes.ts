@@ -3,7 +3,7 @@ import { notFound, page, pageOf, pageQuery, requireOwner, route, type Queries } 
 import { z } from 'zod';
 import { balanceOf } from '../ledger/ledger-table.ts';
 import { applyFirstTerms, applyFirstTermsJob } from '../orders/apply-first-terms.ts';
-import { heldStores } from '../payouts/unknown-transfer-table.ts';
+import { heldStores, storeHold } from '../payouts/held-stores.ts';
 import { setTerms, termsHistory } from './terms-table.ts';
 
 const path = '/api/settlement/stores/:id';
@@ -19,14 +19,14 @@ const terms = z.object({
 const storeView = terms.extend({
   id,
   balance: z.int().describe('Owed to the store, held orders included. Below zero, it comes off later payouts.'),
-  holdReason: z.literal('unknown_transfer').nullable().describe('Why runs pass this store over'),
+  holdReason: storeHold.nullable().describe('Why runs pass this store over'),
 });
 
 async function readStore(db: Queries, storeId: string): Promise<z.infer<typeof storeView>> {
   const [current] = await termsHistory(db, storeId, 1);
   if (!current) throw notFound(`commission rate or payout account for the store ${storeId}`);
-  const [balance, held] = await Promise.all([balanceOf(db, storeId), heldStores(db)]);
-  return { ...current, id: storeId, balance, holdReason: held.has(storeId) ? 'unknown_transfer' : null };
+  const [balance, held] = await Promise.all([balanceOf(db, storeId), heldStores(db, [storeId])]);
+  return { ...current, id: storeId, balance, holdReason: held.get(storeId) ?? null };
 }
 
 export const storeRoutes = [

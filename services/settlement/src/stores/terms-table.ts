@@ -2,6 +2,7 @@ import type { OrderFacts } from '@tiffin/contracts';
 import { setting, type Env, type Queries, type Tx } from '@tiffin/kit';
 import { z } from 'zod';
 import type { Rates } from '../rules/amounts.ts';
+import { CLOCK_SLACK_MS, latestBelievable } from '../clock.ts';
 
 /** VAT on the commission. An order keeps the rate that it was first priced with. */
 export const vatBp = setting(
@@ -30,25 +31,36 @@ export function termsHistory(
   return db.all`select * from terms where store_id = ${storeId} and id < ${before} order by id desc limit ${limit}`;
 }
 
+/** They are dated by this process's clock, unless that is far ahead of the database's. */
+export function addTerms(tx: Tx, storeId: string, terms: Terms): Promise<void> {
+  return tx.one`
+    insert into terms (store_id, since, commission_bp, payout_account, business_number)
+    select ${storeId}, case when ours > now() + make_interval(secs => ${CLOCK_SLACK_MS / 1000}) then now() else ours end,
+           ${terms.commissionBp}, ${terms.payoutAccount}, ${terms.businessNumber}
+    from (select ${new Date()}::timestamptz as ours) as clock`;
+}
+
 /** Adds to the history, unless nothing changes. The transaction must hold the store's key. */
 export async function setTerms(tx: Tx, storeId: string, terms: Terms): Promise<void> {
   const { commissionBp, payoutAccount, businessNumber } = terms;
   const [last] = await termsHistory(tx, storeId, 1);
-  const sameRate = last?.commissionBp === commissionBp;
-  if (sameRate && last.payoutAccount === payoutAccount && last.businessNumber === businessNumber) return;
   await tx.one`
     insert into stores (id, payout_account) values (${storeId}, ${payoutAccount})
     on conflict (id) do update set payout_account = excluded.payout_account`;
-  await tx.one`
-    insert into terms (store_id, since, commission_bp, payout_account, business_number)
-    values (${storeId}, ${new Date()}, ${commissionBp}, ${payoutAccount}, ${businessNumber})`;
+  const sameRate = last?.commissionBp === commissionBp;
+  if (sameRate && last.payoutAccount === payoutAccount && last.businessNumber === businessNumber) return;
+  await addTerms(tx, storeId, terms);
 }
 
-/** The terms in force when the order was placed. A store's first terms also cover its earlier orders. */
+/**
+ * The terms in force when the order was placed. A store's first terms also cover its earlier orders, and terms that are
+ * dated in the future are in force already.
+ */
 export async function ratesFor(db: Queries, env: Env, { storeId, placedAt }: OrderFacts): Promise<Rates | undefined> {
   const { commissionBp } = await db.one<{ commissionBp: number | null }>`
     select coalesce(
-      (select commission_bp from terms where store_id = ${storeId} and since <= ${placedAt} order by id desc limit 1),
+      (select commission_bp from terms
+       where store_id = ${storeId} and (since <= ${placedAt} or since > ${latestBelievable()}) order by id desc limit 1),
       (select commission_bp from terms where store_id = ${storeId} order by id limit 1)) as commission_bp`;
   return commissionBp === null ? undefined : { commissionBp, vatBp: vatBp({ env }) };
 }

@@ -1,0 +1,82 @@
+import { storeKey } from '@tiffin/contracts';
+import { outsideCall, type CallAttempt } from '@tiffin/kit';
+import { validate as isUuid } from 'uuid';
+import { recordFailed, recordTransfer } from './outcomes.ts';
+import { loadPayout } from './payout-table.ts';
+import { isStale } from './stale-call.ts';
+import {
+  sendTransfer,
+  transfersTo,
+  type Transfer,
+  type TransferOrder,
+  type TransferResult,
+} from './stripe-transfers.ts';
+import { noteUnknownTransfer, transferKey } from './unknown-transfer-table.ts';
+
+/** Each transfer's call has a key of its own, so one that is held keeps no other waiting. */
+export const payoutKey = (payoutId: string): string => `payout/${payoutId}`;
+
+/**
+ * A transfer to the store that the payout's amount does not allow for, unless the payout's own is there too. It may have
+ * paid the same lines: by hand, or by a payout that a restored database has forgotten.
+ */
+async function overtakingTransfer(order: TransferOrder, attempt: CallAttempt): Promise<Transfer | undefined> {
+  const { service } = attempt;
+  const { payoutId, storeId, destination } = order;
+  const latest = await transfersTo(service, destination, (await isStale(attempt)) ? 10_000 : 100);
+  const transfers = latest.filter((it) => (it.storeId ?? storeId) === storeId);
+  if (transfers.some(({ group }) => group === payoutId)) return undefined;
+  const groups = transfers.map(({ group }) => (isUuid(group) ? group : null));
+  const found = await service.db.first<{ id: string }>`
+    select id from unnest(${transfers.map(({ id }) => id)}::text[], ${groups}::uuid[]) as transfer (id, payout_id)
+    where not exists (select from payouts where id = transfer.payout_id and state = 'PENDING')
+      and not exists (
+        select from unknown_transfers
+        where id = transfer.id and (resolution = 'dismiss' or store_ids <> '{}' and ${storeId} <> all(store_ids)))
+      and not exists (
+        select from payouts
+        where transfer_id = transfer.id and (run_id is not null or store_id <> ${storeId} or
+          -- It was booked before this payout was made. The ledger's order needs no clock.
+          (select min(entry_id) from ledger where payout_id = payouts.id and leg = 1) <
+          (select min(entry_id) from ledger where payout_id = ${payoutId} and leg = 1)))
+    limit 1`;
+  return transfers.find(({ id }) => id === found?.id);
+}
+
+/** Whether a request of this round may have reached Stripe. An operator who releases a call vouches for earlier rounds. */
+async function mayHaveBeenSent(
+  { payoutId }: TransferOrder,
+  { service, round, attempt }: CallAttempt,
+): Promise<boolean> {
+  return round === 1 ? attempt > 1 : (await loadPayout(service.db, payoutId)).sentRound === round;
+}
+
+type Result = TransferResult & { readonly overtakenBy?: Transfer };
+
+export const transferCall = outsideCall<TransferOrder, Result>('transfer', {
+  async perform(order, attempt) {
+    const { service, round, held } = attempt;
+    if (held) return sendTransfer(order, attempt);
+    const other = await overtakingTransfer(order, attempt);
+    if (other) {
+      const message = `The store has had the transfer ${other.id}, which this payout does not allow for.`;
+      const refusal = { code: 'overtaken_by_later_transfer', message };
+      if (!(await mayHaveBeenSent(order, attempt))) return { refusal, overtakenBy: other };
+      // To fail the payout would free its lines, while Stripe may yet pay them.
+      await attempt.hold(message);
+      throw new Error(message);
+    }
+    if (round > 1) await service.db.one`update payouts set sent_round = ${round} where id = ${order.payoutId}`;
+    return sendTransfer(order, attempt);
+  },
+  async record(tx, { payoutId, storeId }, result) {
+    if (result.overtakenBy) {
+      await tx.lock(transferKey(result.overtakenBy.id));
+      await noteUnknownTransfer(tx, result.overtakenBy);
+    }
+    await tx.lock(storeKey(storeId));
+    if ('transfer' in result) return recordTransfer(tx, payoutId, result.transfer);
+    const payout = await loadPayout(tx, payoutId);
+    if (payout.state === 'PENDING') await recordFailed(tx, payout, result.refusal);
+  },
+});
