@@ -39,6 +39,19 @@ test.each([
   expect(existsSync(folder())).toBe(false);
 });
 
+test.each([
+  ['embedded', false],
+  ['CDC', true],
+])("the processor's own moves and a clock jump leave the %s stack clean", async (_, cdc) => {
+  const faults = ['late_write', 'failed_write', 'refund_by_hand', 'reversed_transfer', 'clock_jump'] as const;
+  const report = await runDrill({ cdc, seed: 5, orders: 250, faults: 5 }, { mainScript, faults: [...faults] });
+  // A fault that misses its refund, its transfer or a process's clock is a finding, or ends the drill.
+  expect(report.findings).toEqual([]);
+  expect(report.strikes.map(({ kind }) => kind)).toEqual(faults);
+  expect(report.released).toBeGreaterThanOrEqual(2);
+  expect(report.refundsByHand).toBe(5);
+});
+
 const FORGETFUL = `
   create function kit.forget() returns trigger language plpgsql
     as $$ begin execute format('delete from kit.%I where id = $1', tg_table_name) using new.id; return new; end $$;

@@ -9,6 +9,8 @@ import type { DrillStack } from './drill-stack.ts';
 /** Shorter than a freeze, so that a repeat meets the request that it repeats. */
 const GIVE_UP_AFTER_MS = 5000;
 const CONNECTIONS = 64;
+/** Longer than the clocks jump. */
+const TOKEN_LIFETIME = '30d';
 
 interface Answer {
   status: number;
@@ -66,7 +68,7 @@ export class Callers {
   }
 
   #token(role: Role, id: string): Promise<string> {
-    const token = this.#tokens.get(`${role} ${id}`) ?? mintToken(this.#folder, role, id);
+    const token = this.#tokens.get(`${role} ${id}`) ?? mintToken(this.#folder, role, id, TOKEN_LIFETIME);
     this.#tokens.set(`${role} ${id}`, token);
     return token;
   }

@@ -10,6 +10,7 @@ import type { RunningPart } from '../processes/supervisor.ts';
 import { readSecrets } from '../stack/secrets.ts';
 import { readStackFile, type StackFile } from '../stack/stack-file.ts';
 import { waitUntil } from '../wait-until.ts';
+import { ServiceClocks } from './service-clocks.ts';
 
 export const TWO_PHASE_FROM = 1000;
 
@@ -19,13 +20,14 @@ const INHERITED = ['TIFFIN_CACHE', 'TIFFIN_MAVEN_URL', 'TIFFIN_POSTGRES_BIN'];
 const SETTINGS = {
   TIFFIN_RATE_LIMIT: '0',
   TIFFIN_TWO_PHASE_FROM: String(TWO_PHASE_FROM),
-  // Many stories leave their ticket waiting, and it must not expire under the audit.
-  TIFFIN_ACCEPT_TIMEOUT: '1d',
+  // Many stories leave their ticket waiting, and it must not expire under the audit or when the clocks jump.
+  TIFFIN_ACCEPT_TIMEOUT: '30d',
 };
 
 /** A `tiffin up` in a temporary folder. */
 export class DrillStack {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'tiffin-drill-')));
+  readonly clocks = new ServiceClocks(join(this.folder, 'clocks'));
   readonly cdc: boolean;
   /** Rejects when the stack ends. */
   readonly failed: Promise<never>;
@@ -37,7 +39,11 @@ export class DrillStack {
     this.#up = launch(
       {
         argv: [process.execPath, mainScript, 'up', '--port=0', '--no-demo', `--data=${this.folder}`, ...shape],
-        env: { ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])), ...SETTINGS },
+        env: {
+          ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])),
+          ...SETTINGS,
+          NODE_OPTIONS: `${process.env['NODE_OPTIONS'] ?? ''} ${this.clocks.preload}`,
+        },
         orphanSignal: 'SIGTERM',
       },
       join(this.folder, 'logs', 'up.log'),

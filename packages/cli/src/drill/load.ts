@@ -21,12 +21,13 @@ export class Load {
   readonly #patienceMs: number;
   readonly #underWay = new Set<string>();
   #started = 0;
+  #included = 0;
   #lastEndAt = performance.now();
   #closing = false;
 
   constructor(stage: Stage, seed: number, patienceMs: number) {
     [this.#stage, this.#seed, this.#patienceMs] = [stage, seed, patienceMs];
-    this.#play('settlement', async () => {
+    void this.#play('settlement', async () => {
       for (let round = 0; !this.#closing; round++) await settleUp(stage, new Dice(seed, 'settlement', round));
     });
   }
@@ -37,24 +38,36 @@ export class Load {
       await this.#waitFor(() => this.#underWay.size < MAX_UNDER_WAY);
       for (const end = Math.min(this.#started + BURST, count); this.#started < end;) {
         const dice = new Dice(this.#seed, 'order', ++this.#started);
-        this.#play(`story ${this.#started}`, () => playStory(this.#stage, dice));
+        void this.#play(`story ${this.#started}`, () => playStory(this.#stage, dice));
       }
       await this.#pause((1000 * BURST) / ORDERS_PER_SECOND);
     }
+  }
+
+  /** Plays one more story. Gives its result, or nothing if it fails or outlasts our patience, which `finish` reports. */
+  async include<Result>(subject: string, story: () => Promise<Result>): Promise<Result | undefined> {
+    let result: Result | undefined;
+    const ended = this.#play(`${subject}, story ${++this.#included}`, async () => {
+      result = await story();
+    });
+    await Promise.race([ended, this.#pause(this.#patienceMs).catch(() => {})]);
+    return result;
   }
 
   /** Waits for the stories to end, and names those that do not. */
   async finish(): Promise<Finding[]> {
     this.#closing = true;
     await this.#waitFor(() => this.#underWay.size === 0);
+    // No story waits for the refund of a cancelled order.
+    await this.include('held calls', () => this.#stage.heldCalls.untilNone());
     const detail = `It was still waiting after ${this.#patienceMs / 1000} s in which no story ended.`;
     return [...this.#surprises, ...[...this.#underWay].map((subject) => ({ kind: 'stuck', subject, detail }))];
   }
 
-  #play(subject: string, story: () => Promise<void>): void {
+  #play(subject: string, story: () => Promise<void>): Promise<void> {
     if (this.#underWay.size <= 1) this.#lastEndAt = performance.now();
     this.#underWay.add(subject);
-    void story()
+    return story()
       .catch((error: unknown) => this.#surprises.push({ kind: 'refused', subject, detail: errorMessage(error) }))
       .then(() => {
         this.#underWay.delete(subject);

@@ -1,4 +1,4 @@
-import type { Callers } from './callers.ts';
+import type { Caller, Callers } from './callers.ts';
 
 const numbered = (prefix: string, count: number): string[] =>
   Array.from({ length: count }, (_, index) => `${prefix}-${index + 1}`);
@@ -12,19 +12,25 @@ export const LIMITED_ITEM = 'special';
 export const ITEMS = ['rice', 'noodles', 'tea'];
 const RIDERS = numbered('rider', 80);
 
+export const accountOf = (storeId: string): string => `acct_${storeId.replace('-', '')}`;
+
+export async function openStore(operator: Caller, id: string): Promise<void> {
+  const items = [...ITEMS, LIMITED_ITEM].map((item, index) => ({ id: item, name: item, price: 7000 + 1130 * index }));
+  await operator.put(`/api/stores/${id}`, { name: id, address: '1 Market Square', deliveryFee: 3000, open: true });
+  await operator.put(`/api/stores/${id}/menu`, { items });
+}
+
+export async function setTerms(operator: Caller, id: string): Promise<void> {
+  await operator.put(`/api/settlement/stores/${id}`, { commissionBp: 780, payoutAccount: accountOf(id) });
+}
+
 /** Stock and coupon are sized to run out before the last of `orders`. */
 export async function openMarket({ operator }: Callers, orders: number): Promise<void> {
-  const items = [...ITEMS, LIMITED_ITEM].map((id, index) => ({ id, name: id, price: 7000 + 1130 * index }));
-  const profile = { address: '1 Market Square', deliveryFee: 3000, open: true };
   await Promise.all([
     ...STORES.map(async (id) => {
-      await operator.put(`/api/stores/${id}`, { name: id, ...profile });
-      await operator.put(`/api/stores/${id}/menu`, { items });
+      await openStore(operator, id);
       await operator.put(`/api/stock/${id}/${LIMITED_ITEM}`, { available: Math.ceil(orders / 25) });
-      await operator.put(`/api/settlement/stores/${id}`, {
-        commissionBp: 780,
-        payoutAccount: `acct_${id.replace('-', '')}`,
-      });
+      await setTerms(operator, id);
     }),
     ...CONSUMERS.map((id) => operator.put(`/api/consumers/${id}`, { name: id })),
     ...RIDERS.map((id) => operator.put(`/api/riders/${id}`, { available: true })),

@@ -1,5 +1,5 @@
+import type { Stripe } from '@tiffin/stripe';
 import type { ApiClient } from '../client.ts';
-import type { DrillStack } from './drill-stack.ts';
 import type { SeenOrder } from './record.ts';
 
 export interface SeenCredit {
@@ -9,35 +9,39 @@ export interface SeenCredit {
   reason: string;
 }
 
+export interface Card {
+  /** Held or captured. */
+  taken: number;
+  refunded: number;
+}
+
 /** What the system and the card processor have at the end. */
 export interface Observed {
   readonly orders: SeenOrder[];
   readonly credits: SeenCredit[];
   readonly runs: { id: string; state: string }[];
-  /** Held or captured, by order. */
-  readonly onCard: ReadonlyMap<string, number>;
+  /** By order. */
+  readonly cards: ReadonlyMap<string, Card>;
+  readonly transfers: Pick<Stripe.Transfer, 'id' | 'amount' | 'amount_reversed' | 'destination' | 'transfer_group'>[];
 }
 
-interface Intent {
-  id: string;
-  amount_capturable: number;
-  amount_received: number;
-  metadata: { orderId: string };
-}
-
-async function amountsOnCards(stack: DrillStack): Promise<Map<string, number>> {
-  const first = `${stack.part('sandbox').url}/v1/payment_intents?limit=100`;
-  const headers = { authorization: `Bearer ${stack.file.stripeKey}` };
-  const amounts = new Map<string, number>();
-  for (let next: string | undefined = first; next;) {
-    const response = await fetch(next, { headers });
-    if (!response.ok) throw new Error(`The sandbox answered ${response.status}: ${await response.text()}`);
-    const page = (await response.json()) as { data: Intent[]; has_more: boolean };
-    for (const { metadata, amount_capturable: held, amount_received: captured } of page.data)
-      amounts.set(metadata.orderId, (amounts.get(metadata.orderId) ?? 0) + held + captured);
-    next = page.has_more ? `${first}&starting_after=${page.data.at(-1)?.id}` : undefined;
+async function readProcessor(stripe: Stripe): Promise<Pick<Observed, 'cards' | 'transfers'>> {
+  const cards = new Map<string, Card>();
+  const cardOfIntent = new Map<unknown, Card>();
+  for await (const intent of stripe.paymentIntents.list({ limit: 100 })) {
+    const orderId = intent.metadata['orderId'] ?? '';
+    const card = cards.get(orderId) ?? { taken: 0, refunded: 0 };
+    card.taken += intent.amount_capturable + intent.amount_received;
+    cards.set(orderId, card);
+    cardOfIntent.set(intent.id, card);
   }
-  return amounts;
+  for await (const refund of stripe.refunds.list({ limit: 100 })) {
+    const card = cardOfIntent.get(refund.payment_intent);
+    if (card && refund.status !== 'failed') card.refunded += refund.amount;
+  }
+  const transfers: Stripe.Transfer[] = [];
+  for await (const transfer of stripe.transfers.list({ limit: 100 })) transfers.push(transfer);
+  return { cards, transfers };
 }
 
 async function all<Item>(operator: ApiClient, path: string): Promise<Item[]> {
@@ -46,12 +50,12 @@ async function all<Item>(operator: ApiClient, path: string): Promise<Item[]> {
   return items;
 }
 
-export async function observe(stack: DrillStack, operator: ApiClient): Promise<Observed> {
-  const [orders, credits, runs, onCard] = await Promise.all([
+export async function observe(stripe: Stripe, operator: ApiClient): Promise<Observed> {
+  const [orders, credits, runs, processor] = await Promise.all([
     all<SeenOrder>(operator, '/api/orders'),
     all<SeenCredit>(operator, '/api/settlement/credits'),
     all<Observed['runs'][number]>(operator, '/api/settlement/runs'),
-    amountsOnCards(stack),
+    readProcessor(stripe),
   ]);
-  return { orders, credits, runs, onCard };
+  return { orders, credits, runs, ...processor };
 }

@@ -11,8 +11,9 @@ export interface SeenOrder {
   reason: string | null;
   note: string | null;
   total: number;
+  points: number;
   lines: Line[];
-  refunds: { id: string; state: string }[];
+  refunds: { id: string; state: string; amount: number; adopted?: boolean }[];
 }
 
 /** What the API has answered 202 to, for one order. */
@@ -24,7 +25,17 @@ export interface AcceptedOrder {
   approved?: boolean;
   canceled?: boolean;
   revision?: Line;
-  refundId?: string;
+  refund?: { id: string; amount: number };
+  /** What was refunded at the processor, behind Tiffin's back. */
+  byHand?: number;
+}
+
+/** What the transfers to a store that a fault made must add up to, less their reversals. */
+export interface OwedStore {
+  readonly account: string;
+  amount: number;
+  /** Whether a reversed transfer was paid again before an operator had decided. */
+  paidUndecided?: boolean;
 }
 
 /** The drill's own record of every 202. A credit's reason is its Idempotency-Key. */
@@ -32,6 +43,7 @@ export interface Accepted {
   readonly orders: AcceptedOrder[];
   readonly credits: { id: string; key: string }[];
   readonly runs: string[];
+  readonly owed: OwedStore[];
 }
 
 export interface Finding {

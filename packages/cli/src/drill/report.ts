@@ -21,6 +21,9 @@ export interface DrillReport {
   approved: number;
   duplicatesDropped: number;
   payoutRuns: number;
+  /** Held refunds and transfers that the drill's operator released. */
+  released: number;
+  refundsByHand: number;
   /** By mechanism and state. */
   credits: Record<string, number>;
   /** Orders by final state, with the reason or else the stage. */
@@ -28,7 +31,7 @@ export interface DrillReport {
   strikes: Strike[];
 }
 
-type Run = Pick<DrillReport, 'seed' | 'cdc' | 'seconds' | 'findings' | 'duplicatesDropped' | 'strikes'>;
+type Run = Pick<DrillReport, 'seed' | 'cdc' | 'seconds' | 'findings' | 'duplicatesDropped' | 'released' | 'strikes'>;
 
 function tally(names: string[]): Record<string, number> {
   const counts: Record<string, number> = {};
@@ -56,6 +59,7 @@ export function makeReport(run: Run, accepted: Accepted, observed: Observed): Dr
     valid,
     approved,
     payoutRuns: accepted.runs.length,
+    refundsByHand: accepted.orders.filter(({ byHand }) => byHand).length,
     credits: tally(observed.credits.map(({ mechanism, state }) => `${mechanism} ${state}`)),
     outcomes: tally(observed.orders.map(({ state, reason, stage }) => `${state} ${reason ?? stage}`)),
   };
@@ -77,6 +81,7 @@ export function reportText(report: DrillReport): string {
       `Seed ${report.seed}: ${report.orders} orders and ${report.faults} faults in ${report.seconds} s.`,
       `Approved: ${approved} of ${valid} valid orders (${((100 * approved) / valid).toFixed(2)}%).`,
       `Repeated messages dropped: ${report.duplicatesDropped}.`,
+      `Held calls released: ${report.released}. Refunds by hand: ${report.refundsByHand}.`,
       `Lost: ${report.lost}. Doubled: ${report.doubled}. Findings in all: ${findings.length}.`,
     ].join('\n'),
   ].join('\n\n');

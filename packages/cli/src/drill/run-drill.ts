@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { connectStripe } from '@tiffin/stripe';
 import { runAudit } from '../audit/run-audit.ts';
 import { localStack } from '../client.ts';
 import { Dice } from '../demo/dice.ts';
@@ -8,7 +9,9 @@ import { Callers } from './callers.ts';
 import { checkRecord } from './check-record.ts';
 import { DrillStack } from './drill-stack.ts';
 import { DuplicateCount } from './duplicate-count.ts';
-import { dealFaults, type FaultKind } from './faults/deal.ts';
+import { dealFaults, FAULTS, type FaultKind } from './faults/deal.ts';
+import type { Scene } from './faults/fault.ts';
+import { HeldCalls } from './held-calls.ts';
 import type { Stage } from './lifecycle.ts';
 import { Load } from './load.ts';
 import { openMarket } from './market.ts';
@@ -41,6 +44,20 @@ export interface DrillHooks {
   patienceMs?: number;
 }
 
+function setStage(stack: DrillStack, signal: AbortSignal): Stage {
+  const callers = new Callers(stack, signal);
+  return {
+    callers,
+    watch: new OrderWatch(callers),
+    accepted: { orders: [], credits: [], runs: [], owed: [] },
+    heldCalls: new HeldCalls(callers),
+    stripe: connectStripe({
+      TIFFIN_STRIPE_URL: stack.part('sandbox').url,
+      TIFFIN_STRIPE_KEY: stack.file.stripeKey ?? '',
+    }),
+  };
+}
+
 async function drill(stack: DrillStack, stage: Stage, plan: DrillPlan, hooks: DrillHooks): Promise<DrillReport> {
   const { cdc, seed, orders, onProgress: say = (): void => {} } = plan;
   const { faults = dealFaults(plan), patienceMs = PATIENCE_MS } = hooks;
@@ -55,11 +72,14 @@ async function drill(stack: DrillStack, stage: Stage, plan: DrillPlan, hooks: Dr
   await probe(probing, new Dice(seed, 'warm-up'));
   const load = new Load(stage, seed, patienceMs);
   for (const [index, kind] of faults.entries()) {
+    const play: Scene['play'] = (story) => load.include(kind, story);
+    const scene = { stack, stage, dice: new Dice(seed, 'fault', index), signal, pause, play };
+    const dealt = FAULTS[kind];
+    const fault = 'prepare' in dealt ? await load.include(kind, () => dealt.prepare(scene)) : dealt;
+    if (!fault) continue;
     // Each fault has its share of the orders, so that none meets an idle stack.
     const [struck] = await Promise.all([
-      pause(Math.min(1000, (5 * orders) / faults.length)).then(() =>
-        strike(kind, { stack, dice: new Dice(seed, 'fault', index), signal, pause }, probing),
-      ),
+      pause(Math.min(1000, (5 * orders) / faults.length)).then(() => strike(kind, fault, scene, probing)),
       load.startUpTo(Math.ceil((orders * (index + 1)) / faults.length)),
     ]);
     strikes.push(struck);
@@ -74,9 +94,17 @@ async function drill(stack: DrillStack, stage: Stage, plan: DrillPlan, hooks: Dr
   const operator = await localStack(stack.file.url, stack.folder).as('operator', 'tiffin-drill');
   // The audit waits out work in flight, so the record is checked against a system at rest.
   const audit = await runAudit(operator, { onProgress: say });
-  const [observed] = await Promise.all([observe(stack, operator), duplicates.read(stack)]);
+  const [observed] = await Promise.all([observe(stage.stripe, operator), duplicates.read(stack)]);
   const findings = [...checkRecord(accepted, observed), ...audit.findings, ...unfinished];
-  const run = { seed, cdc, seconds: 0, findings, duplicatesDropped: duplicates.total, strikes };
+  const run = {
+    seed,
+    cdc,
+    seconds: 0,
+    findings,
+    duplicatesDropped: duplicates.total,
+    released: stage.heldCalls.released,
+    strikes,
+  };
   return makeReport(run, accepted, observed);
 }
 
@@ -96,9 +124,8 @@ export async function runDrill(plan: DrillPlan, hooks: DrillHooks = {}): Promise
     await stack.ready(signal);
     await hooks.tamper?.(stack);
     onProgress?.(`Playing ${plan.orders} orders...`);
-    const callers = new Callers(stack, signal);
-    const stage = { callers, watch: new OrderWatch(callers), accepted: { orders: [], credits: [], runs: [] } };
-    return Promise.race([drill(stack, stage, plan, hooks), stage.watch.run()]);
+    const stage = setStage(stack, signal);
+    return Promise.race([drill(stack, stage, plan, hooks), stage.watch.run(), stage.heldCalls.run()]);
   }
 
   try {

@@ -34,13 +34,16 @@ async function earnBalance(stage: Stage, dice: Dice): Promise<string> {
   return placed.basket.storeId;
 }
 
-/** A credit by saga and one by two-phase commit, then a payout run. */
-export async function settleUp(stage: Stage, dice: Dice): Promise<void> {
-  const { callers, accepted } = stage;
-  const storeId = await earnBalance(stage, dice);
-  const amounts = [TWO_PHASE_FROM / 2, TWO_PHASE_FROM];
-  await Promise.all(amounts.map((amount) => credit(stage, storeId, dice.pick(REGULARS), amount)));
+export async function runPayouts({ callers, accepted }: Stage): Promise<void> {
   const { id } = await callers.operator.post<{ id: string }>('/api/settlement/runs');
   accepted.runs.push(id);
   await callers.until<Stateful>(`/api/settlement/runs/${id}`, ({ state }) => state === 'DONE', 1000);
+}
+
+/** A credit by saga and one by two-phase commit, then a payout run. */
+export async function settleUp(stage: Stage, dice: Dice): Promise<void> {
+  const storeId = await earnBalance(stage, dice);
+  const amounts = [TWO_PHASE_FROM / 2, TWO_PHASE_FROM];
+  await Promise.all(amounts.map((amount) => credit(stage, storeId, dice.pick(REGULARS), amount)));
+  await runPayouts(stage);
 }

@@ -46,7 +46,9 @@ export async function playStory(stage: Stage, dice: Dice): Promise<void> {
     case 'delivered':
       await order.deliver();
       return;
-    case 'refunded':
-      return order.refund(await order.deliver());
+    case 'refunded': {
+      const { total, points } = await order.deliver();
+      return order.refund(dice.pick([total + points, 1 + dice.below(total + points)]));
+    }
   }
 }

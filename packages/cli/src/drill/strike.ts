@@ -5,8 +5,8 @@ import type { Callers } from './callers.ts';
 import { checkOut, plainBasket } from './checkout.ts';
 import type { DrillStack } from './drill-stack.ts';
 import type { DuplicateCount } from './duplicate-count.ts';
-import { FAULTS, type FaultKind } from './faults/deal.ts';
-import type { Scene } from './faults/fault.ts';
+import type { FaultKind } from './faults/deal.ts';
+import type { Fault, Scene } from './faults/fault.ts';
 import { isDecided } from './lifecycle.ts';
 import type { Accepted, SeenOrder } from './record.ts';
 
@@ -79,11 +79,11 @@ async function dropsRepeats(
 }
 
 /** Deals one fault, and resolves when the stack has recovered from it. */
-export async function strike(kind: FaultKind, scene: Scene, probing: Probing): Promise<Strike> {
+export async function strike(kind: FaultKind, fault: Fault, scene: Scene, probing: Probing): Promise<Strike> {
   const droppedBefore = probing.duplicates.total;
   const inFlight = await ordersInFlight(scene);
   const struckAt = performance.now();
-  const { target, repeated = 0 } = await FAULTS[kind](scene);
+  const { target, repeated = 0 } = await fault(scene);
   const returnedAt = performance.now();
   const recovered = await probe(probing, scene.dice);
   const recoveryMs = recovered ? Math.round(performance.now() - returnedAt) : null;

@@ -42,7 +42,7 @@ function signingKeyOf(dataFolder: string): SigningKey {
 }
 
 /** Signs a token for the stack in `dataFolder`, which need not be running, or else with TIFFIN_SIGNING_SECRET. */
-export async function mintToken(dataFolder: string, role: Role, subject: string): Promise<string> {
+export async function mintToken(dataFolder: string, role: Role, subject: string, lifetime = LIFETIME): Promise<string> {
   const key = signingKeyOf(dataFolder);
   return new SignJWT({ role })
     .setProtectedHeader({ alg: ALGORITHM, kid: key.kid })
@@ -50,6 +50,6 @@ export async function mintToken(dataFolder: string, role: Role, subject: string)
     .setIssuer(ISSUER)
     .setAudience(AUDIENCE)
     .setIssuedAt()
-    .setExpirationTime(LIFETIME)
+    .setExpirationTime(lifetime)
     .sign(await importJWK({ ...key }, ALGORITHM));
 }

@@ -1,8 +1,11 @@
 import { Dice } from '../../demo/dice.ts';
+import { refundByHand, reverseTransfer } from './by-hand.ts';
+import { jumpClocks } from './clock.ts';
 import { rebalance, rewindOffsets } from './consumer-group.ts';
 import { cutConnections, redeliver } from './database.ts';
-import type { Fault } from './fault.ts';
+import type { Fault, StagedFault } from './fault.ts';
 import { upsetSandbox } from './sandbox.ts';
+import { failedWrite, lateWrite } from './server-errors.ts';
 import { freeze, kill, part, replica } from './signals.ts';
 
 const ON_BOTH = {
@@ -14,6 +17,11 @@ const ON_BOTH = {
   cut_connections: cutConnections,
   slow_sandbox: upsetSandbox({ delayMs: 1500 }, 3000),
   silent_sandbox: upsetSandbox({ dropReplies: 1_000_000 }, 2000),
+  late_write: lateWrite,
+  failed_write: failedWrite,
+  refund_by_hand: refundByHand,
+  reversed_transfer: reverseTransfer,
+  clock_jump: jumpClocks,
 };
 
 const ON_EMBEDDED = { redeliver };
@@ -27,7 +35,7 @@ const ON_CDC = {
   rewind_offsets: rewindOffsets,
 };
 
-export const FAULTS = { ...ON_BOTH, ...ON_EMBEDDED, ...ON_CDC } satisfies Record<string, Fault>;
+export const FAULTS = { ...ON_BOTH, ...ON_EMBEDDED, ...ON_CDC } satisfies Record<string, Fault | StagedFault>;
 export type FaultKind = keyof typeof FAULTS;
 
 function shuffled<Item>(items: Item[], dice: Dice): Item[] {

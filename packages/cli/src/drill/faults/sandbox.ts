@@ -1,6 +1,6 @@
 import type { Fault, Scene } from './fault.ts';
 
-async function setFaults({ stack, signal }: Scene, faults: object): Promise<void> {
+export async function setFaults({ stack, signal }: Scene, faults: object): Promise<void> {
   const response = await fetch(`${stack.part('sandbox').url}/sandbox/faults`, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
