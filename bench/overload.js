@@ -14,7 +14,8 @@ const { values: options } = parseArgs({
   },
 });
 const SECONDS = Number(options.seconds);
-const STORES = 20;
+/** With 100 undecided orders each, the customers can hold far more than checkout lets in. */
+const [STORES, CUSTOMERS] = [20, 500];
 /** Requests with no answer yet. One that is due beyond this is counted, and not sent. */
 const MAX_OPEN = 2000;
 
@@ -24,9 +25,12 @@ const agent = new http.Agent({ keepAlive: true, maxFreeSockets: MAX_OPEN });
 async function openStores({ api, url, tokenOf }) {
   const shops = [];
   for (let n = 0; n < STORES; n++) {
-    const [storeId, consumerId] = [`store-${n}`, `customer-${n}`];
+    const storeId = `store-${n}`;
     await api('PUT', `/stores/${storeId}`, { name: storeId, address: '1 Market Square', deliveryFee: 0, open: true });
     await api('PUT', `/stores/${storeId}/menu`, { items: [{ id: 'rice', name: 'Rice', price: 10_000 }] });
+  }
+  for (let n = 0; n < CUSTOMERS; n++) {
+    const [storeId, consumerId] = [`store-${n % STORES}`, `customer-${n}`];
     await api('PUT', `/consumers/${consumerId}`, { name: consumerId });
     const order = { storeId, lines: [{ itemId: 'rice', quantity: 1 }], address: 'Home', paymentMethod: 'pm_card_visa' };
     shops.push({ body: JSON.stringify(order), authorization: `Bearer ${await tokenOf('customer', consumerId)}` });
@@ -34,7 +38,7 @@ async function openStores({ api, url, tokenOf }) {
   let turn = 0;
   return () =>
     new Promise((resolve) => {
-      const { body, authorization } = shops[turn++ % STORES];
+      const { body, authorization } = shops[turn++ % CUSTOMERS];
       const headers = { authorization, 'idempotency-key': randomUUID() };
       http
         .request(`${url}/api/orders`, { method: 'POST', agent, headers }, (answer) =>

@@ -49,10 +49,12 @@ test('an order is approved: stock and coupon are used, the store has a ticket an
   expect(await onCard(placed.id)).toEqual({ held: 18_000, charged: 0 });
 });
 
-test('prices come from the menu, whatever the client sends', async () => {
+test("prices come from the menu, and a client's own are refused", async () => {
   const shop = await openShop();
-  const order = await shop.approved({ lines: [{ itemId: 'tea', quantity: 1, price: 1 }], total: 1, deliveryFee: 0 });
-  expect(order.total).toBe(5000);
+  const priced = shop.checkout({ lines: [{ itemId: 'tea', quantity: 1, price: 1 }], total: 1, deliveryFee: 0 });
+  const { body } = await shop.customer.send('POST', '/api/orders', priced);
+  expect(body.errors.map(({ field }) => field)).toEqual(['lines.0.price', 'total', 'deliveryFee']);
+  expect((await shop.approved({ lines: [{ itemId: 'tea', quantity: 1 }] })).total).toBe(5000);
 });
 
 describe('a refusal after checkout gives a reason and undoes everything', () => {

@@ -4,17 +4,22 @@ import { eventually } from '../support/eventually.ts';
 import { startOwnStack } from './own-stack.ts';
 import { cleanUp } from './up-process.ts';
 
-let stack, shop;
+let stack, shop, crowd;
 
 async function start(settings) {
   await startOwnStack(settings);
   jest.resetModules();
   stack = await import('../support/stack.ts');
   shop = await (await import('../support/shop.ts')).openShop({ stock: 100_000 });
+  crowd = Array.from({ length: 40 }, (_, n) => stack.as('customer', `crowd-${n}`));
+  await Promise.all(crowd.map((one) => one.put(`/api/consumers/${one.id}`, { name: one.id })));
 }
 
 const checkout = (key = stack.unique('key'), changes = {}) =>
   shop.customer.send('POST', '/api/orders', shop.checkout(changes), { 'idempotency-key': key });
+let turn = 0;
+/** One customer alone cannot make a backlog. */
+const byCrowd = (changes) => crowd[turn++ % crowd.length].send('POST', '/api/orders', shop.checkout(changes));
 const shed = (cause) => stack.metric('order', 'tiffin_checkouts_shed_total', { cause });
 const countOrders = async (where = 'true') => (await stack.sql('order', `select from orders where ${where}`)).length;
 const reopens = () => eventually(async () => expect((await checkout()).status).toBe(202));
@@ -34,7 +39,7 @@ describe.each(['orchestration', 'choreography'])('checkout, by %s', (TIFFIN_ORDE
   test('closes behind a backlog, still takes repeats and cancels, and reopens', async () => {
     const accepted = await stack.whileFrozen('sandbox', async () => {
       const first = await checkout('first');
-      const answers = await untilRefused(checkout);
+      const answers = await untilRefused(byCrowd);
       const refused = answers.filter(({ status }) => status !== 202);
       expect(refused[0]).toMatchObject({ status: 503, body: { code: 'overloaded' } });
       expect(Number(refused[0].headers.get('retry-after'))).toBeGreaterThan(0);
@@ -54,7 +59,7 @@ describe.each(['orchestration', 'choreography'])('checkout, by %s', (TIFFIN_ORDE
 
   test('stays open behind old orders that wait for 3-D Secure, and closes behind others as old', async () => {
     const waiting = `state = 'APPROVAL_PENDING' and card_action_for is not null`;
-    for (let n = 0; n < 120; n++) await shop.place({ paymentMethod: 'pm_card_authenticationRequired' });
+    for (let n = 0; n < 120; n++) await byCrowd({ paymentMethod: 'pm_card_authenticationRequired' });
     await eventually(async () => expect(await countOrders(waiting)).toBe(120));
     await stack.sql('order', `update kit.sagas set started_at = now() - interval '21s' where ended_at is null`);
     for (const until = Date.now() + 1500; Date.now() < until; await sleep(100)) await shop.place();
@@ -63,6 +68,20 @@ describe.each(['orchestration', 'choreography'])('checkout, by %s', (TIFFIN_ORDE
     await eventually(async () => expect((await checkout()).status).toBe(503), 15);
     await stack.sql('order', `update kit.sagas set started_at = now() - interval '1h' where ended_at is null`);
     await reopens();
+  });
+
+  test('does not count orders that were stored while the clock was far ahead', async () => {
+    await stack.sql(
+      'order',
+      `insert into kit.sagas (id, name, version, key, data, state, history, started_at)
+       select gen_random_uuid(), name, version, gen_random_uuid(), data, state, history, now() - interval '21s'
+       from (select * from kit.sagas order by id limit 1) as one, generate_series(1, 2000)`,
+    );
+    const planted = 'key not in (select id::text from orders)';
+    await eventually(async () => expect((await checkout()).status).toBe(503), 15);
+    await stack.sql('order', `update kit.sagas set started_at = now() + interval '10 days' where ${planted}`);
+    await reopens();
+    await stack.sql('order', `delete from kit.sagas where ${planted}`);
   });
 
   test('closes while work waits for the database, and a cancel waits its turn', async () => {
@@ -101,6 +120,12 @@ describe('the rate limit', () => {
     expect((await stack.as('customer', 'another').send('GET', '/api/orders')).status).toBe(200);
     expect((await stack.as('operator', customer.id).send('GET', '/api/orders')).status).toBe(200);
     await eventually(() => customer.get('/api/orders'));
+  });
+
+  test('counts everyone with no token as one caller, whatever address they claim', async () => {
+    const look = () => fetch(`${stack.url}/api/stores`, { headers: { 'x-forwarded-for': `192.0.2.${turn++ % 250}` } });
+    expect(new Set((await untilRefused(look)).map(({ status }) => status))).toEqual(new Set([200, 429]));
+    expect((await stack.as('customer', 'a-third').send('GET', '/api/stores')).status).toBe(200);
   });
 
   test('leaves out services and webhooks', async () => {

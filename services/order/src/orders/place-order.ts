@@ -3,6 +3,7 @@ import { Problem, actsFor, invalidField, newSagaId, route, startSaga, type Calle
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { admitCheckout } from '../admission/admit-checkout.ts';
+import { checkoutKey, requireRoomFor } from '../admission/undecided-orders.ts';
 import { couponKey, findCoupon, useCoupon, type CouponTerms } from '../coupons/coupon-table.ts';
 import { withOffer, type OfferReader } from '../menus/with-offer.ts';
 import { createOrderByEvents } from '../sagas/create-order-by-events.ts';
@@ -31,7 +32,9 @@ const checkoutSchema = z.object({
   couponCode: id.optional(),
   points: amount.optional().describe('Points to spend. No more are taken than the order costs.'),
   note: z.string().max(1000).optional().describe('For the store'),
-  expectedTotal: amount.optional().describe('The total that the customer saw. Another total is refused.'),
+  expectedTotal: amount
+    .optional()
+    .describe('The total that the customer saw. Another total is a 409 `total_changed`, which has the `amounts`.'),
   consumerId: id.optional().describe('For an operator who orders for a customer'),
 });
 type Checkout = z.infer<typeof checkoutSchema>;
@@ -64,6 +67,7 @@ async function place(
   const [offer, stockKeys] = await Promise.all([
     readOffer(tx, storeId, itemIds),
     limitedStockKeys(tx, storeId, checkout.lines),
+    requireRoomFor(tx, consumerId),
   ]);
   await tx.lock(...stockKeys, ...(couponCode ? [couponKey(couponCode)] : []));
 
@@ -72,11 +76,8 @@ async function place(
   checkLines(lines);
   const amounts = amountsFor(lines, offer.deliveryFee, coupon?.amount, checkout.points);
   if (expectedTotal !== undefined && expectedTotal !== amounts.total) {
-    throw new Problem(
-      409,
-      'total_changed',
-      `The total is ${amounts.total}, not the expectedTotal of ${expectedTotal}.`,
-    );
+    const detail = `The total is ${amounts.total}, not the expectedTotal of ${expectedTotal}.`;
+    throw new Problem(409, 'total_changed', detail, { data: { amounts } });
   }
   if (!paymentMethod && amounts.total > 0) throw invalidField('paymentMethod', 'is required unless the total is 0');
 
@@ -108,7 +109,10 @@ export const placeOrder = route({
     let placed: OrderRow | undefined;
     const orderId = await admitCheckout(request, () =>
       withOffer(request, (readOffer) =>
-        transact(newId, async (tx) => (placed = await place(tx, newId, consumerId, body, readOffer)).id),
+        transact(
+          [newId, checkoutKey(consumerId)],
+          async (tx) => (placed = await place(tx, newId, consumerId, body, readOffer)).id,
+        ),
       ),
     );
     http.response.setHeader('location', `/api/orders/${orderId}`);

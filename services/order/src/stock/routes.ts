@@ -17,7 +17,7 @@ export const stockRoutes = [
   route({
     ...stockPath,
     method: 'PUT',
-    summary: 'Set how many of an item can still be ordered',
+    summary: 'Set how many of an item can still be ordered. What earlier orders give back is not added to it.',
     body: z.object({ available: z.int().min(0).max(1_000_000_000).nullable() }),
     handle({ caller, params: { storeId, itemId }, body, transact }) {
       requireOwner(caller, 'store', storeId);

@@ -14,6 +14,7 @@ export const readStock = (db: Queries, storeId: string, itemId: string): Promise
          (select coalesce(sum(reserved), 0) from stock_claims
           where store_id = ${storeId} and item_id = ${itemId} and reserved > 0) as reserved`;
 
+/** The store has counted what it has, so nothing that earlier orders give back is added to it. */
 export async function setStock(tx: Tx, storeId: string, itemId: string, available: number | null): Promise<void> {
   if (available === null) {
     await tx.run`delete from stock where store_id = ${storeId} and item_id = ${itemId}`;
@@ -23,7 +24,8 @@ export async function setStock(tx: Tx, storeId: string, itemId: string, availabl
   await tx.one`
     insert into stock (store_id, item_id, available, supplied) values (${storeId}, ${itemId}, ${available}, ${available})
     on conflict (store_id, item_id) do update
-    set available = excluded.available, supplied = stock.supplied + excluded.available - stock.available`;
+    set available = excluded.available, supplied = stock.supplied + excluded.available - stock.available,
+        count_number = stock.count_number + 1`;
 }
 
 /** The keys to lock before reserving these items. Unlimited items need none. */
@@ -48,12 +50,15 @@ export async function reserveStock(
     taken as (
       update stock set available = available - quantity from wanted
       where store_id = ${storeId} and stock.item_id = wanted.item_id and available >= quantity
-      returning wanted.*),
+      returning wanted.*, count_number),
     claimed as (
-      insert into stock_claims (order_id, store_id, item_id, quantity, reserved)
-      select ${id}, ${storeId}, item_id, quantity, quantity from taken
+      insert into stock_claims (order_id, store_id, item_id, quantity, reserved, count_number)
+      select ${id}, ${storeId}, item_id, quantity, quantity, count_number from taken
       on conflict (order_id, item_id) do update
-      set quantity = stock_claims.quantity + excluded.quantity, reserved = stock_claims.reserved + excluded.reserved)
+      set quantity = stock_claims.quantity + excluded.quantity, reserved = stock_claims.reserved + excluded.reserved,
+          count_number = excluded.count_number,
+          superseded = case when stock_claims.count_number = excluded.count_number
+                            then stock_claims.superseded else stock_claims.quantity end)
     select item_id, available as quantity from stock join wanted using (item_id)
     where store_id = ${storeId} and available < wanted.quantity`;
   if (short) throw new Problem(409, 'sold_out', `The item ${short.itemId} is sold out: ${short.quantity} left.`);
@@ -69,7 +74,10 @@ export async function claimedStockKeys(tx: Tx, orderId: string): Promise<string[
   return rows.map(({ storeId, itemId }) => stockKey(storeId, itemId));
 }
 
-/** Gives back these quantities, as far as the order took them, and ends its reservations. Hold `claimedStockKeys`. */
+/**
+ * Gives up these quantities, as far as the order took them, latest first, and ends its reservations. Only those taken
+ * since the store last set the count go back on sale. Hold `claimedStockKeys`.
+ */
 export async function returnStock(tx: Tx, orderId: string, what: readonly Quantity[] | 'reserved'): Promise<void> {
   const named = what === 'reserved' ? [] : what;
   await tx.run`
@@ -79,11 +87,18 @@ export async function returnStock(tx: Tx, orderId: string, what: readonly Quanti
     back as (
       select store_id, item_id,
              case when ${what === 'reserved'} then reserved else least(claim.quantity, coalesce(named.quantity, 0)) end
-               as quantity
-      from stock_claims as claim left join named using (item_id) where order_id = ${orderId}),
+               as quantity,
+             case when claim.count_number = stock.count_number then greatest(claim.quantity - superseded, 0) else 0 end
+               as since_count
+      from stock_claims as claim left join stock using (store_id, item_id) left join named using (item_id)
+      where order_id = ${orderId}),
     returned as (
-      update stock set available = available + quantity from back
+      update stock set available = available + least(quantity, since_count),
+                       supplied = supplied - greatest(quantity - since_count, 0)
+      from back
       where stock.store_id = back.store_id and stock.item_id = back.item_id and quantity > 0)
-    update stock_claims as claim set quantity = claim.quantity - back.quantity, reserved = 0
+    update stock_claims as claim
+    set quantity = claim.quantity - back.quantity, reserved = 0,
+        superseded = least(superseded, claim.quantity - back.quantity)
     from back where order_id = ${orderId} and claim.item_id = back.item_id`;
 }
