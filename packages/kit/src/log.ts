@@ -11,15 +11,29 @@ function describeError(error: unknown): object {
   return { type: error.name, message: error.message, code, stack: error.stack };
 }
 
+/**
+ * A line that cannot be written, as on a full disk, is lost, and the next is tried afresh. pino's own stream would
+ * end the process, or keep every line and then hang as it exits.
+ */
+function standardOutput(): NodeJS.WriteStream {
+  for (const stream of [process.stdout, process.stderr]) stream.off('error', dropLine).on('error', dropLine);
+  return process.stdout;
+}
+
+const dropLine = (): void => {};
+
 export const processLog = setting(
   { TIFFIN_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info') },
   ({ TIFFIN_LOG_LEVEL }): Logger =>
-    pino({
-      level: TIFFIN_LOG_LEVEL,
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (level) => ({ level }) },
-      serializers: { err: describeError },
-    }),
+    pino(
+      {
+        level: TIFFIN_LOG_LEVEL,
+        timestamp: pino.stdTimeFunctions.isoTime,
+        formatters: { level: (level) => ({ level }) },
+        serializers: { err: describeError },
+      },
+      standardOutput(),
+    ),
 );
 
 export const errorText = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -18,7 +18,7 @@ export default {
     webApp(env);
   },
   async start({ env, log }) {
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     const urls = serviceUrls({ env });
     const directory = new Directory(urls);
     const stopListening = await listen(env, publicPort({ env }), publicApp(directory, urls, env));
@@ -30,7 +30,7 @@ export default {
     return {
       async checkReady() {
         const { unheard } = directory;
-        if (unheard.length > 0 && Date.now() - startedAt < WAIT_FOR_ALL_MS)
+        if (unheard.length > 0 && performance.now() - startedAt < WAIT_FOR_ALL_MS)
           throw new Error(`waiting for ${unheard.join(', ')}`);
       },
       stop: () => Promise.all([stopListening(), ...loops.map((loop) => loop.stop())]),

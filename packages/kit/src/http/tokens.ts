@@ -46,7 +46,7 @@ export const tokenVerifier = setting(
       algorithms: ALGORITHMS,
       requiredClaims: ['exp', 'sub'],
     };
-    const verified = new LRUCache<string, { callers: Holder[]; until: number }>({ max: 10_000 });
+    const verified = new LRUCache<string, { callers: Holder[]; until: number }>({ max: 10_000, ttl: CACHE_MS });
 
     return async (token) => {
       const known = verified.get(token);
@@ -60,7 +60,7 @@ export const tokenVerifier = setting(
       if (typeof id !== 'string' || !/^[^\p{Cc}\p{Cs}]{1,255}$/u.test(id))
         throw refused('its subject is not a usable ID');
       const callers = rolesIn(payload, values.TIFFIN_JWT_ROLE_CLAIM).map((role) => ({ role, id }));
-      verified.set(token, { callers, until: Math.min(exp * 1000, Date.now() + CACHE_MS) });
+      verified.set(token, { callers, until: exp * 1000 });
       return callers;
     };
   },
