@@ -3,7 +3,19 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually.ts';
 import { ADDRESS, openShop } from '../support/shop.ts';
-import { connectAs, dataFolder, operator, part, sql, stripeKey, tiffin, unique, url } from '../support/stack.ts';
+import {
+  as,
+  connectAs,
+  dataFolder,
+  operator,
+  part,
+  reads,
+  sql,
+  stripeKey,
+  tiffin,
+  unique,
+  url,
+} from '../support/stack.ts';
 
 test("one service's login cannot connect to another's database", async () => {
   for (const database of ['tiffin_payment', 'tiffin_kitchen', 'postgres']) {
@@ -31,6 +43,29 @@ test('an Idempotency-Key is required, belongs to its caller and fits one request
   expect((await send(shop.customer, key, { note: 'more' })).status).toBe(422);
   await shop.store.put(`/api/stores/${shop.store.id}/menu`, { items: [] });
   expect(await send(shop.customer, key)).toMatchObject({ status: 202, body: { id: first.body.id } });
+});
+
+test('a customer who never had a profile is erased too', async () => {
+  const shop = await openShop();
+  const customer = as('customer', unique('no-profile'));
+  const { id } = await customer.post('/api/orders', shop.checkout({ note: 'Ring twice' }));
+  await reads(`/api/orders/${id}`, { reason: 'unknown_consumer', address: ADDRESS });
+  await customer.delete(`/api/consumers/${customer.id}`);
+  await reads(`/api/orders/${id}`, { address: null, note: null });
+  expect((await customer.send('PUT', `/api/consumers/${customer.id}`, { name: 'Back' })).status).toBe(409);
+});
+
+test('a refused total comes with the right amounts, and uses neither stock, the coupon nor the key', async () => {
+  const shop = await openShop();
+  const key = { 'idempotency-key': unique('key') };
+  const send = (expectedTotal) =>
+    shop.customer.send('POST', '/api/orders', shop.checkout({ couponCode: shop.couponCode, expectedTotal }), key);
+  expect((await send(23_000)).body).toMatchObject({
+    code: 'total_changed',
+    amounts: { subtotal: 20_000, deliveryFee: 3000, discount: 5000, points: 0, total: 18_000 },
+  });
+  expect(await shop.left()).toEqual({ available: 10, reserved: 0, usesLeft: 3 });
+  expect((await send(18_000)).status).toBe(202);
 });
 
 test('orders are listed newest first, a page at a time', async () => {

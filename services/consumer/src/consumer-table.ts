@@ -11,8 +11,10 @@ export const saveProfile = (tx: Tx, { id, name, canOrder }: Omit<Consumer, 'poin
   returning id, name, can_order,
             points + (select coalesce(sum(amount), 0) from credits where consumer_id = ${id}) as points`;
 
-export const eraseProfile = (tx: Tx, id: string): Promise<void> =>
-  tx.one`update consumers set name = null, can_order = false where id = ${id}`;
+/** Also of someone who never had a profile: their rejected orders have addresses. */
+export const eraseProfile = (tx: Tx, id: string): Promise<void> => tx.one`
+  insert into consumers (id, can_order) values (${id}, false)
+  on conflict (id) do update set name = null, can_order = false`;
 
 export const addPoints = (tx: Tx, id: string, points: number): Promise<void> =>
   tx.one`update consumers set points = points + ${points} where id = ${id}`;

@@ -50,7 +50,6 @@ export const routes = [
     handle({ caller, params, transact }) {
       requireOwner(caller, 'customer', params.id);
       return transact(consumerKey(params.id), async (tx) => {
-        if (!(await findConsumer(tx, params.id))) throw notFound(`consumer ${params.id}`);
         await eraseProfile(tx, params.id);
         tx.publish(consumerEvents.ConsumerErased, { consumerId: params.id });
       });
