@@ -1,7 +1,7 @@
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { UseMutationResult, UseQueryResult } from '@tanstack/react-query';
-import { v4 as uuid } from 'uuid';
 import { currentIdentity, endSession } from './session/session.ts';
+import { keyFor, noteCarriedOut } from './unanswered.ts';
 
 interface Problem {
   status: number;
@@ -15,16 +15,26 @@ export class ApiProblem extends Error {
   readonly status: number;
   readonly code: string;
   readonly errors: Problem['errors'];
+  /** The members that only some codes have. */
+  readonly data: Record<string, unknown>;
 
-  constructor({ status, code, detail, errors }: Problem) {
+  constructor({ status, code, detail, errors, ...data }: Problem) {
     super(detail);
     this.status = status;
     this.code = code;
     this.errors = errors;
+    this.data = data;
   }
 }
 
 export const isNotFound = (error: unknown): boolean => error instanceof ApiProblem && error.status === 404;
+
+export const hasCode = (error: unknown, code: string): error is ApiProblem =>
+  error instanceof ApiProblem && error.code === code;
+
+function unreachable(): never {
+  throw new ApiProblem({ status: 0, code: 'unreachable', detail: 'Tiffin cannot be reached.' });
+}
 
 /** Fetches as the role whose screen is open. Throws an ApiProblem unless the call succeeded. */
 export async function send(
@@ -34,9 +44,7 @@ export async function send(
   const identity = currentIdentity();
   if (!identity) throw new ApiProblem({ status: 401, code: 'missing_token', detail: 'You are signed out.' });
   const headers = { ...init.headers, authorization: `Bearer ${identity.token}` };
-  const response = await fetch(path, { signal: AbortSignal.timeout(30_000), ...init, headers }).catch(() => {
-    throw new ApiProblem({ status: 0, code: 'unreachable', detail: 'Tiffin cannot be reached.' });
-  });
+  const response = await fetch(path, { signal: AbortSignal.timeout(30_000), ...init, headers }).catch(unreachable);
   if (response.ok) return response;
   const { status } = response;
   const body = (await response.json().catch(() => ({}))) as Partial<Problem>;
@@ -48,31 +56,42 @@ export async function send(
   throw problem;
 }
 
-async function call<T>(method: string, path: string, body?: unknown, headers = {}): Promise<T> {
-  const json = body !== undefined && { 'content-type': 'application/json' };
-  const response = await send(path, { method, body: JSON.stringify(body), headers: { ...json, ...headers } });
-  const text = await response.text();
+async function bodyOf<T>(response: Response): Promise<T> {
+  const text = await response.text().catch(unreachable);
   return (text ? JSON.parse(text) : undefined) as T;
 }
 
-/** The keys of POSTs whose outcome is unknown. Pressing the button again repeats the key, so nothing happens twice. */
-const unsettled = new Map<string, string>();
-// On another page, or after another change, the same request is a new wish.
-addEventListener('hashchange', () => unsettled.clear());
+async function call<T>(method: string, path: string, body?: unknown, headers = {}): Promise<T> {
+  const json = body !== undefined && { 'content-type': 'application/json' };
+  return bodyOf(await send(path, { method, body: JSON.stringify(body), headers: { ...json, ...headers } }));
+}
 
-async function post<T>(path: string, body?: unknown, ownKey?: string): Promise<T> {
-  const request = JSON.stringify([path, body]);
-  const key = ownKey ?? unsettled.get(request) ?? uuid();
-  unsettled.set(request, key);
+/** Pressing the button again, even after an edit, does nothing twice. */
+async function post<T>(path: string, body?: unknown): Promise<T> {
+  const key = keyFor(path);
   try {
     const answer = await call<T>('POST', path, body, { 'idempotency-key': key });
-    unsettled.clear();
+    noteCarriedOut(key);
     return answer;
   } catch (error) {
-    // A 409 or 429 may be the answer to a repeat whose first attempt is still going.
-    if (error instanceof ApiProblem && [400, 403, 404, 422].includes(error.status)) unsettled.delete(request);
+    // Any other refusal leaves the key unused, and an earlier attempt may still be on its way.
+    if (!hasCode(error, 'idempotency_key_reused')) throw error;
+    noteCarriedOut(key);
+    error.message = 'Your earlier attempt did go through, so this one was not carried out.';
     throw error;
   }
+}
+
+export const changedElsewhere = (): Error =>
+  new Error('Someone else has changed this meanwhile, so nothing was saved. Reload the page to see their changes.');
+
+/** Changes what is stored now, and never writes over a change that comes in between. */
+async function update<T>(path: string, change: (stored: T) => T): Promise<T> {
+  const response = await send(path);
+  const headers = { 'if-match': response.headers.get('etag') ?? '*' };
+  return call<T>('PUT', path, change(await bodyOf<T>(response)), headers).catch((error: unknown) => {
+    throw hasCode(error, 'precondition_failed') ? changedElsewhere() : error;
+  });
 }
 
 export const api = {
@@ -80,6 +99,7 @@ export const api = {
   put: <T>(path: string, body: unknown): Promise<T> => call('PUT', path, body),
   delete: <T>(path: string): Promise<T> => call('DELETE', path),
   post,
+  update,
 };
 
 /** A template tag that escapes each value as one segment of a path. */
@@ -122,6 +142,8 @@ export interface PagedList<Item, Extra = unknown> {
   firstPage: (Page<Item> & Extra) | undefined;
   error: Error | null;
   errorUpdateCount: number;
+  /** Whether it has been read since the page opened. */
+  isFresh: boolean;
   refetch: () => Promise<unknown>;
   /** Undefined on the last page. */
   more: (() => Promise<unknown>) | undefined;
@@ -131,7 +153,7 @@ export function usePaged<Item, Extra = unknown>(
   path: string,
   { everyMs = 2000, enabled }: Polling = {},
 ): PagedList<Item, Extra> {
-  const { data, error, errorUpdateCount, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery({
+  const { data, error, errorUpdateCount, refetch, hasNextPage, fetchNextPage, isFetchedAfterMount } = useInfiniteQuery({
     queryKey: [path, 'paged'],
     queryFn: ({ pageParam }) => api.get<Page<Item> & Extra>(withQuery(path, { cursor: pageParam })),
     initialPageParam: '',
@@ -142,7 +164,8 @@ export function usePaged<Item, Extra = unknown>(
   });
   const items = data?.pages.flatMap((page) => page.items);
   const more = hasNextPage ? fetchNextPage : undefined;
-  return { data: items, firstPage: data?.pages[0], error, errorUpdateCount, refetch, more };
+  const isFresh = isFetchedAfterMount && !error;
+  return { data: items, isFresh, firstPage: data?.pages[0], error, errorUpdateCount, refetch, more };
 }
 
 /** A change. It stays pending until what is on the screen has been read again. */

@@ -41,6 +41,8 @@ describeWith(['chromium'])('the working screens', () => {
     await keyboard.type('WELCOME');
     await tabTo(button(page, 'Place order'));
     await keyboard.press('Enter');
+    await page.getByText('With the coupon you pay $80.00.').waitFor();
+    await keyboard.press('Enter');
 
     await page.getByText('Sent to store').waitFor();
     expect(await page.getByRole('article').innerText()).toMatch(/Total\s+\$80\.00/);

@@ -1,11 +1,13 @@
-import { useRef, useState, type ReactNode } from 'react';
-import { v4 as uuid } from 'uuid';
+import { useQueryClient } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { api, ApiProblem } from '../api.ts';
+import { api, hasCode } from '../api.ts';
 import type { Line, Store } from '../catalog.ts';
 import { config } from '../config.ts';
-import { Amount, Field, Form, Lines, Select } from '../ui/index.ts';
+import { Amount, Field, Form, Lines, money, Select } from '../ui/index.ts';
+import { CHECKOUT } from '../unanswered.ts';
 import type { Consumer } from './order.ts';
+import { PLACED_EARLIER } from './orders.tsx';
 
 const TEST_CARDS = {
   pm_card_visa: 'Test card that pays',
@@ -31,44 +33,67 @@ function PaymentMethod({ required }: { required: boolean }): ReactNode {
   );
 }
 
+type Amounts = Record<'subtotal' | 'deliveryFee' | 'discount', number>;
+
+/** What a coupon takes off a basket of this subtotal. */
+interface Quote {
+  couponCode: string;
+  subtotal: number;
+  discount: number;
+}
+
 export function Checkout({ store, lines, consumer }: { store: Store; lines: Line[]; consumer: Consumer }): ReactNode {
   const [, navigate] = useLocation();
+  const client = useQueryClient();
   const [couponText, setCouponText] = useState('');
   const [pointsText, setPointsText] = useState('');
-  // Sent again as it was: if it did go through, the points that the form now shows are already fewer.
-  const unanswered = useRef<{ order: object; key: string }>(undefined);
+  const [quote, setQuote] = useState<Quote>();
   const { local } = config();
   const couponCode = couponText.trim() || undefined;
-  const cost = lines.reduce((sum, { price, quantity }) => sum + price * quantity, store.deliveryFee);
+  const subtotal = lines.reduce((sum, { price, quantity }) => sum + price * quantity, 0);
+  const isQuoted = quote !== undefined && quote.couponCode === couponCode && quote.subtotal === subtotal;
+  const isFinal = isQuoted || !couponCode;
+  const discount = isQuoted ? quote.discount : 0;
+  const cost = subtotal + store.deliveryFee - discount;
   const points = Math.max(0, Math.min(Math.floor(Number(pointsText)), consumer.points, cost));
+  const total = cost - points;
 
-  async function place(field: (name: string) => string): Promise<void> {
-    const order = {
-      storeId: store.id,
-      lines: lines.map(({ itemId, quantity }) => ({ itemId, quantity })),
-      address: field('address'),
-      note: field('note') || undefined,
-      paymentMethod: field('card') || field('method') || undefined,
-      couponCode,
-      points,
-      // A customer may not read a coupon, so with one the total is known only once the order is placed.
-      expectedTotal: couponCode ? undefined : cost - points,
-    };
-    const attempt = (unanswered.current ??= { order, key: uuid() });
-    await api.post('/api/orders', attempt.order, attempt.key).catch((error: unknown) => {
-      if (error instanceof ApiProblem && error.status >= 400 && error.status < 500) unanswered.current = undefined;
-      const isRepriced = error instanceof ApiProblem && error.code === 'total_changed';
-      throw isRepriced ? new Error('A price has just changed. Check the total, then order again.') : error;
-    });
-    navigate('/orders');
+  /** A customer may not read a coupon. They learn its discount from the refusal of the total without it. */
+  function showNewTotal(amounts: Amounts): void {
+    if (couponCode) setQuote({ couponCode, subtotal: amounts.subtotal, discount: amounts.discount });
+    if (!isFinal && amounts.subtotal === subtotal && amounts.deliveryFee === store.deliveryFee) return;
+    void client.invalidateQueries();
+    throw new Error('A price has just changed. Check the total, then order again.');
   }
 
+  async function place(field: (name: string) => string): Promise<void> {
+    try {
+      await api.post(CHECKOUT, {
+        storeId: store.id,
+        lines: lines.map(({ itemId, quantity }) => ({ itemId, quantity })),
+        address: field('address'),
+        note: field('note') || undefined,
+        paymentMethod: field('card') || field('method') || undefined,
+        couponCode,
+        points,
+        expectedTotal: total,
+      });
+      navigate('/orders');
+    } catch (error) {
+      if (hasCode(error, 'idempotency_key_reused')) navigate('/orders', { state: PLACED_EARLIER });
+      else if (hasCode(error, 'total_changed')) showNewTotal(error.data.amounts as Amounts);
+      else throw error;
+    }
+  }
+
+  const confirm = isQuoted ? `With the coupon you pay ${money(total)}. Press “Place order” to confirm.` : undefined;
   return (
-    <Form submit="Place order" action={place}>
+    <Form submit="Place order" action={place} done={confirm}>
       <Lines lines={lines}>
         <Amount of={store.deliveryFee}>Delivery</Amount>
+        {discount > 0 && <Amount of={-discount}>Coupon discount</Amount>}
         {points > 0 && <Amount of={-points}>Points</Amount>}
-        <Amount of={cost - points}>{couponCode ? 'Total before the coupon' : 'Total'}</Amount>
+        <Amount of={total}>{isFinal ? 'Total' : 'Total before the coupon'}</Amount>
       </Lines>
       <Field
         label="Delivery address"
@@ -83,7 +108,7 @@ export function Checkout({ store, lines, consumer }: { store: Store; lines: Line
         label="Coupon"
         value={couponText}
         onChange={({ target }) => setCouponText(target.value)}
-        hint={local && "The demo's coupon is WELCOME."}
+        hint={isFinal ? local && "The demo's coupon is WELCOME." : 'You will see the total with it before you pay.'}
       />
       {consumer.points > 0 && (
         <Field
@@ -96,7 +121,7 @@ export function Checkout({ store, lines, consumer }: { store: Store; lines: Line
           hint={`You have ${consumer.points.toLocaleString()}.`}
         />
       )}
-      <PaymentMethod required={!couponCode && cost > points} />
+      <PaymentMethod required={isFinal && total > 0} />
     </Form>
   );
 }

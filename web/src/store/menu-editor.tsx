@@ -1,9 +1,10 @@
 import './store.css';
 import { useState, type ReactNode } from 'react';
 import { v4 as uuid } from 'uuid';
-import { api, apiPath, useApi } from '../api.ts';
+import { apiPath, useApi } from '../api.ts';
 import type { Menu, MenuItem } from '../catalog.ts';
 import { Button, Empty, Field, Form, Loaded, MoneyField, toMajor, toMinor } from '../ui/index.ts';
+import { useSave } from './use-save.ts';
 
 /** A new row has only its ID. */
 type Row = Pick<MenuItem, 'id'> & Partial<MenuItem>;
@@ -11,10 +12,11 @@ type Row = Pick<MenuItem, 'id'> & Partial<MenuItem>;
 function MenuForm({ path, items }: { path: string; items: MenuItem[] }): ReactNode {
   const [rows, setRows] = useState<Row[]>(items);
   const [savedRows, setSavedRows] = useState<Row[]>();
+  const saveMenu = useSave<Menu>(path, { items }, (menu) => ({ items: menu.items }));
 
   async function save(field: (name: string) => string): Promise<void> {
     const edited = rows.map(({ id }) => ({ id, name: field(`name/${id}`), price: toMinor(field(`price/${id}`)) }));
-    await api.put(path, { items: edited });
+    await saveMenu({ items: edited });
     setSavedRows(rows);
   }
 

@@ -2,16 +2,20 @@ import type { ReactNode } from 'react';
 import { api, apiPath } from '../api.ts';
 import type { Store } from '../catalog.ts';
 import { Field, Form, MoneyField, toMajor, toMinor } from '../ui/index.ts';
+import { useSave } from './use-save.ts';
+
+type Fields = Pick<Store, 'name' | 'address' | 'deliveryFee'>;
 
 /** A new store starts closed, since it has no menu yet. */
 export function Profile({ id, store }: { id: string; store?: Store }): ReactNode {
-  const save = (field: (name: string) => string): Promise<unknown> =>
-    api.put(apiPath`/api/stores/${id}`, {
-      name: field('name'),
-      address: field('address'),
-      deliveryFee: toMinor(field('fee')),
-      open: store?.open ?? false,
-    });
+  const path = apiPath`/api/stores/${id}`;
+  const saveFields = useSave<Fields>(path, store, ({ name, address, deliveryFee }) => ({ name, address, deliveryFee }));
+
+  function save(field: (name: string) => string): Promise<unknown> {
+    const edited = { name: field('name'), address: field('address'), deliveryFee: toMinor(field('fee')) };
+    return store ? saveFields(edited) : api.put(path, { ...edited, open: false });
+  }
+
   return (
     <div className="card narrow">
       <Form submit="Save profile" done="Saved." action={save}>

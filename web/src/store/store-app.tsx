@@ -19,7 +19,7 @@ function Tablet({ store }: { store: Store }): ReactNode {
           <h1>{name}</h1>
           <Badge state={open ? 'open' : 'closed'} />
         </div>
-        <ActionButton action={() => api.put(apiPath`/api/stores/${id}`, { ...store, open: !open })}>
+        <ActionButton action={() => api.update<Store>(apiPath`/api/stores/${id}`, (now) => ({ ...now, open: !open }))}>
           {open ? 'Close store' : 'Open store'}
         </ActionButton>
       </div>

@@ -66,7 +66,13 @@ export function Form({ action, submit, kind = 'primary', done, buttons, children
       {children}
       <ErrorNote error={error} />
       <div className="row">
-        <Button type="submit" kind={kind} pending={isPending}>
+        {/* A double click counts once, however fast the answer to its first half. */}
+        <Button
+          type="submit"
+          kind={kind}
+          pending={isPending}
+          onClick={(event) => event.detail > 1 && event.preventDefault()}
+        >
           {submit}
         </Button>
         {buttons}

@@ -1,9 +1,9 @@
 import { config } from '../config.ts';
 
-const NO_MINOR_UNIT = 'BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF'.split(' ');
+const NO_MINOR_UNIT = 'BIF CLP DJF GNF ISK JPY KMF KRW MGA PYG RWF UGX VND VUV XAF XOF XPF'.split(' ');
 const THOUSANDTHS = 'BHD JOD KWD OMR TND'.split(' ');
 
-/** As Stripe counts amounts. `Intl` knows only how many digits people write, which for HUF or IDR is none. */
+/** As Tiffin counts amounts: see docs/money.md. `Intl` knows only how many digits people write, which for HUF or IDR is none. */
 export function minorDigits(): number {
   const { currency } = config();
   return NO_MINOR_UNIT.includes(currency) ? 0 : THOUSANDTHS.includes(currency) ? 3 : 2;
