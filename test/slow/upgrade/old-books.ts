@@ -1,0 +1,20 @@
+async function ledgerOf({ operator }) {
+  const entries = [];
+  for (let cursor = ''; cursor !== null;) {
+    const { items, next } = await operator.get(`/settlement/ledger?limit=500${cursor}`);
+    entries.push(...items);
+    cursor = next && `&cursor=${next}`;
+  }
+  return entries;
+}
+
+/** Each store's statement up to `to`, as JSON and as CSV, and the whole ledger. By default: of all stores, up to now. */
+export async function readBooks(tiffin, { to = new Date().toISOString(), storeIds } = {}) {
+  storeIds ??= (await tiffin.sql('settlement', 'select distinct store_id from lines')).map((row) => row.store_id);
+  const [json, csv] = [{}, {}];
+  for (const id of storeIds) {
+    json[id] = await tiffin.operator.get(`/settlement/stores/${id}/statement?to=${to}`);
+    csv[id] = await tiffin.operator.get(`/settlement/stores/${id}/statement.csv?to=${to}`);
+  }
+  return { to, storeIds, json, csv, ledger: await ledgerOf(tiffin) };
+}

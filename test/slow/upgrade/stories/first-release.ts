@@ -1,0 +1,95 @@
+// What only 0.1.0 can leave. It divided a refund by the card's total, and paid a reversed transfer again unasked.
+import { NET, openShop } from '../shop.ts';
+import { FIRST_RUN, LAST_RUN, SECOND_RUN, UPGRADED } from '../timeline.ts';
+import { endsWith } from './orders.ts';
+import { repaidOnlyWhenDecided, reversedAfter } from './payouts.ts';
+import { paidInPoints, replayDeadLetter, SALE } from './refunds.ts';
+
+const PARTLY = { amount: 900, lines: [SALE, -16_654], points: 20 };
+const WHOLLY = { amount: 1000, lines: [SALE, -SALE], points: 19_000 };
+
+/** An order paid in points, paid out and then refunded by the release. It goes on after the upgrade. */
+async function* refundedByOldRule(tiffin, { amount, ...expected }) {
+  const { shop, id } = await paidInPoints(tiffin);
+  yield FIRST_RUN;
+  await shop.refund(id, amount);
+  await shop.has(expected);
+  yield UPGRADED;
+  return { shop, id };
+}
+
+const staysAsItWas = (refund) =>
+  async function* (tiffin) {
+    const { shop, id } = yield* refundedByOldRule(tiffin, refund);
+    // Announced again, the order is worked out anew by today's code.
+    await tiffin.operator.post(`/orders/${id}/republish`);
+    yield* endsWith(shop, { refunds: [refund.amount], lines: refund.lines, points: refund.points });
+  };
+
+const failsLate = (refund) =>
+  async function* (tiffin) {
+    const { shop } = yield* refundedByOldRule(tiffin, refund);
+    const [made] = await shop.refundsAtProcessor();
+    await tiffin.processor(`/sandbox/refunds/${made.id}/fail`, '');
+    await shop.has({ lines: [...refund.lines, -refund.lines[1]] });
+    yield* endsWith(shop, { refunds: [], transfers: [SALE], balance: 0, points: 200 });
+  };
+
+export const oldRuleStories = {
+  'a partial refund by the old rule keeps its line and its points': staysAsItWas(PARTLY),
+  'a whole refund by the old rule keeps its line and its points': staysAsItWas(WHOLLY),
+  'a partial refund by the old rule that fails later is taken back as it was booked': failsLate(PARTLY),
+  'a whole refund by the old rule that fails later is taken back as it was booked': failsLate(WHOLLY),
+
+  async *'after a partial refund by the old rule, the next takes only the share that is left'(tiffin) {
+    const { shop, id } = yield* refundedByOldRule(tiffin, PARTLY);
+    await shop.refund(id, 3000, { card: 100, points: 2900, share: 2000 });
+    yield* endsWith(shop, { refunds: [900, 100], lines: [SALE, -16_654, -1850], balance: -SALE, points: 3061 });
+  },
+
+  async *'after a whole refund by the old rule, the points that it returned are not refunded again'(tiffin) {
+    const { shop, id } = yield* refundedByOldRule(tiffin, WHOLLY);
+    const answer = await shop.customer.send('POST', `/orders/${id}/refunds`, { reason: 'Again' });
+    expect(answer).toMatchObject({ status: 409, body: { code: 'exceeds_total' } });
+    yield* endsWith(shop, { refunds: [1000], lines: WHOLLY.lines, points: 19_000 });
+  },
+
+  async *"with the platform's coupon, a refund by the old rule stays, and the next follows today's"(tiffin) {
+    const shop = await openShop(tiffin);
+    const id = await shop.order('delivered', { couponCode: shop.couponCode });
+    await shop.refund(id, 2000);
+    await shop.has({ lines: [NET, -2032] });
+    yield UPGRADED;
+    await shop.refund(id, 2000, { card: 2000, points: 0, share: 1739 });
+    const lines = [NET, -2032, -1589];
+    yield* endsWith(shop, { refunds: [2000, 2000], lines, transfers: [16_252], balance: -1589, points: 117 });
+  },
+
+  async *'a refund by the old rule that was a dead letter in settlement is booked on replay'(tiffin) {
+    const { shop, id } = await paidInPoints(tiffin);
+    await tiffin.breakWrites('settlement', 'lines', `order_id = '${id}' and kind = 'refund'`);
+    yield LAST_RUN;
+    await shop.refund(id, 900);
+    await tiffin.deadLetter('settlement', id);
+    yield UPGRADED;
+    await shop.has({ lines: [SALE] });
+    await replayDeadLetter(tiffin, 'settlement', id);
+    yield* endsWith(shop, { refunds: [900], lines: PARTLY.lines, points: PARTLY.points });
+  },
+
+  async *'a reversal that the release had booked, and not paid again, waits for a decision'(tiffin) {
+    const shop = yield* reversedAfter(tiffin, SECOND_RUN);
+    yield LAST_RUN;
+    await shop.has({ transfers: [NET], balance: 284 });
+    yield* repaidOnlyWhenDecided(tiffin, shop);
+  },
+
+  async *'a reversal that the release had paid again holds nothing up'(tiffin) {
+    const shop = yield* reversedAfter(tiffin, FIRST_RUN);
+    yield LAST_RUN;
+    await shop.has({ transfers: [NET, 284] });
+    yield UPGRADED;
+    await shop.order('delivered');
+    yield* endsWith(shop, { transfers: [NET, 284, NET], balance: 0 });
+  },
+};
