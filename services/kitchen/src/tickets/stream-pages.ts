@@ -22,7 +22,11 @@ interface Reader {
 
 type Row = Ticket & { snapshot: string; reader: number; turn: string; found: number };
 
-/** Open tickets come by order ID, and changes by transaction. One statement reads the snapshot too, so nothing falls between. */
+/**
+ * Open tickets come by order ID, and changes by transaction. One statement reads the snapshot too, so nothing falls
+ * between. If the planner expected fewer rows than a page, it would read and sort all the rest for each page. So the
+ * limits are hidden in subqueries, and the upper bound is a row comparison, which it takes to match more than a range.
+ */
 const readRows = (db: Queries, readers: readonly Reader[]): Promise<Row[]> => db.all`
   select pg_current_snapshot()::text as snapshot, pages.* from (select) as always
   left join (
@@ -41,16 +45,16 @@ const readRows = (db: Queries, readers: readonly Reader[]): Promise<Row[]> => db
              where seen is null and store_id = store and order_id > last_order
                and (state in ('AWAITING_ACCEPTANCE', 'REVISION_PENDING', 'ACCEPTED', 'COOKING')
                     or state = 'READY' and ready_at > now() - ${READY_SHOWN_FOR}::interval)
-             order by order_id limit ${PAGE_TICKETS})
+             order by order_id limit (select ${PAGE_TICKETS}::int))
             union all
             (select changed_in, * from tickets
              where seen is not null and store_id = store and state = any(${SHOWN_TO_STORE})
                and changed_in >= greatest(pg_snapshot_xmin(seen), last_turn)
-               and changed_in < pg_snapshot_xmax(coalesce(up_to, pg_current_snapshot()))
+               and (store_id, changed_in) < (store, pg_snapshot_xmax(coalesce(up_to, pg_current_snapshot())))
                and (changed_in > last_turn or order_id > last_order)
                and not pg_visible_in_snapshot(changed_in, seen)
                and (up_to is null or pg_visible_in_snapshot(changed_in, up_to))
-             order by changed_in, order_id limit ${PAGE_TICKETS})) as next) as page
+             order by changed_in, order_id limit (select ${PAGE_TICKETS}::int))) as next) as page
     where coalesce(bytes_before, 0) < ${PAGE_BYTES}) as pages on true
   order by turn, order_id`;
 
