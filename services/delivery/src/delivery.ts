@@ -27,19 +27,21 @@ export function newDelivery(orderId: string, readyAt: Date, now: Date): Delivery
   return { orderId, version: 1, state: 'WAITING', riderId: null, dueAt, foodReady: false };
 }
 
+const dueBy = ({ dueAt }: Delivery, now: Date): Date => (dueAt < now ? dueAt : now);
+
 /** Food that is ready early needs its rider now. */
 export const markReady = (delivery: Delivery, now: Date): Delivery => ({
   ...delivery,
   foodReady: true,
-  dueAt: delivery.dueAt < now ? delivery.dueAt : now,
+  dueAt: dueBy(delivery, now),
 });
 
 export const assign = (delivery: Delivery, riderId: string): Delivery =>
   delivery.state === 'WAITING' ? moved(delivery, 'ASSIGNED', riderId) : delivery;
 
-/** A rider who already has the food keeps the job. */
-export const unassign = (delivery: Delivery): Delivery =>
-  delivery.state === 'ASSIGNED' ? moved(delivery, 'WAITING', null) : delivery;
+/** A rider who already has the food keeps the job. A freed one is due, even if a clock that was ahead dated it. */
+export const unassign = (delivery: Delivery, now: Date): Delivery =>
+  delivery.state === 'ASSIGNED' ? moved({ ...delivery, dueAt: dueBy(delivery, now) }, 'WAITING', null) : delivery;
 
 export function pickUp(delivery: Delivery, foodReady: boolean): Delivery | DeliveryRefusal {
   if (delivery.state !== 'ASSIGNED') return 'wrong_state';

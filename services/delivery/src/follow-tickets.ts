@@ -1,5 +1,5 @@
 import { kitchenEvents } from '@tiffin/contracts';
-import { ignore, subscribe } from '@tiffin/kit';
+import { earliestNow, ignore, subscribe } from '@tiffin/kit';
 import { findDelivery, loadDelivery, saveDelivery } from './delivery-table.ts';
 import { cancel, markReady, newDelivery } from './delivery.ts';
 
@@ -10,7 +10,7 @@ export const followTickets = subscribe(kitchenEvents, {
   },
   async TicketReady(tx, { orderId }) {
     const delivery = await loadDelivery(tx, orderId);
-    await saveDelivery(tx, delivery, markReady(delivery, tx.now));
+    await saveDelivery(tx, delivery, markReady(delivery, earliestNow()));
   },
   async TicketCanceled(tx, { orderId }) {
     // A ticket that was never accepted has no delivery.

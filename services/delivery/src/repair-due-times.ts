@@ -6,17 +6,15 @@ export const repairDueTimes: Job = {
   everyMs: 5000,
   async run({ db }) {
     const ours = latestNow();
-    // A wait that began ahead begins again. No other can be right if the food is ready, or a store may not ask for it.
+    // A wait that began ahead begins again.
     await db.run`
       with clock as (select greatest(clock_timestamp(), ${ours}) + interval '5 seconds' as ahead, ${ours}::timestamptz as ours)
       update deliveries
-      set due_at = case when changed_at > ahead and not food_ready then ours + (due_at - changed_at) else ours end,
-          changed_at = least(changed_at, ours)
+      set due_at = case when food_ready then ours else ours + (due_at - changed_at) end, changed_at = ours
       from clock
       where order_id in (
         select order_id from deliveries, clock
-        where state = 'WAITING' and due_at > now() and due_at > ahead
-          and (changed_at > ahead or food_ready or due_at > ahead + interval '1 day')
+        where state = 'WAITING' and due_at > now() and due_at > ahead and changed_at > ahead
         for update of deliveries skip locked)`;
     await db.run`
       update riders set last_assigned_at = ${ours}

@@ -25,7 +25,7 @@ async function freeJobOf(tx: Tx, riderId: string): Promise<void> {
   await tx.lock(seen.orderId);
   // It may have been picked up or cancelled while we waited. It cannot be another: we hold the rider.
   const job = await findJobOf(tx, riderId);
-  if (job) await saveDelivery(tx, job, unassign(job));
+  if (job) await saveDelivery(tx, job, unassign(job, tx.now));
 }
 
 export const riderRoutes = [
