@@ -2,8 +2,9 @@ import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { readSecrets } from '@tiffin/cli';
+import { withAccount } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
-import { dataFolder, isCdc, operator, sql, tiffin, url, whileFrozen } from '../support/stack.ts';
+import { dataFolder, isCdc, kill, operator, reads, sql, tiffin, url, whileFrozen } from '../support/stack.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -65,6 +66,23 @@ if (!isCdc) {
       expect(remote.stdout).toContain('need --namespace');
     } finally {
       await operator.post(`/api/dead-letters/kitchen/${id}/discard`);
+    }
+  });
+
+  test('a Stripe account that cannot transfer makes it unhealthy from the start', async () => {
+    const restartWith = (problem) =>
+      kill('settlement').then(() => reads('/api/settlement/stripe-account', { problem }));
+    try {
+      await withAccount({ default_currency: 'usd' }, async () => {
+        await restartWith({ reason: 'currency' });
+        const remote = status(['--url', url], { TIFFIN_TOKEN: await operator.token });
+        for (const { code, stdout } of await Promise.all([tiffin('status'), remote])) {
+          expect(stdout).toContain('settlement: cannot transfer in TIFFIN_CURRENCY: the account settles in another');
+          expect(code).toBe(1);
+        }
+      });
+    } finally {
+      await restartWith(null);
     }
   });
 

@@ -8,7 +8,7 @@ import { groupReader } from './group-lag.ts';
 import { exportMetrics } from './metrics.ts';
 import { Repairer } from './repairer.ts';
 import { Restarter } from './restarter.ts';
-import { readDeadLetters } from './service-probe.ts';
+import { readStoredFacts } from './service-probe.ts';
 import { cdcServers, monitorSettings } from './settings.ts';
 import { slotReader } from './slot-lag.ts';
 import { Source, SOURCE_TIMEOUT_MS } from './source.ts';
@@ -25,10 +25,10 @@ async function start(services: Component[], host: Host): Promise<Running> {
   const connectors = connect && new Source('connect', log, () => readConnectors(connect, names));
   const groups = new Source('kafka', log, groupReader(env, services));
   const slots = cdc && new Source('postgres', log, slotReader(cdc.database, names));
-  const deadLetters = new Source('services', log, () => readDeadLetters(serviceUrls({ env })));
+  const stored = new Source('services', log, () => readStoredFacts(serviceUrls({ env })));
   const servers = [connectors, groups, slots].filter((source) => source !== undefined);
-  // Dead letters are only for the Lease: a local `tiffin status` asks the services itself.
-  const sources = lease ? [...servers, deadLetters] : servers;
+  // What the services store is only for the Lease: a local `tiffin status` asks the services itself.
+  const sources = lease ? [...servers, stored] : servers;
 
   const summary = (): Summary => ({
     at: new Date().toISOString(),
@@ -41,7 +41,7 @@ async function start(services: Component[], host: Host): Promise<Running> {
           connector: connectors?.facts.get(name),
           slot: slots?.facts.get(name),
           group: groups.facts.get(name),
-          deadLetters: deadLetters.facts.get(name),
+          ...stored.facts.get(name),
         },
       ]),
     ),

@@ -15,6 +15,8 @@ export async function answerOf(base: string | URL, path: string, timeoutMs = TIM
 export interface Probe {
   version(service: string): string | undefined;
   deadLetters(service: string): number | undefined;
+  /** Why its Stripe account cannot transfer, if it has found a reason. */
+  accountProblem(service: string): string | undefined;
 }
 
 /** What one process says about the services that it runs. */
@@ -33,14 +35,26 @@ export async function probe(base: string | URL): Promise<Probe> {
       // Without its database, a service repeats the last count.
       return line && withDatabase ? Number(line.split(' ').at(-1)) : undefined;
     },
+    accountProblem: (service) =>
+      series('tiffin_stripe_account_problem', `service="${service}"`, '} 1')?.match(/reason="([^"]*)"/)?.[1],
   };
 }
 
-/** Every replica counts the same table, so any that answers will do. */
-export async function readDeadLetters(urls: Map<string, URL[]>): Promise<Map<string, number | undefined>> {
-  const count = async (service: string, replicas: URL[]): Promise<[string, number | undefined]> => {
-    const probes = await Promise.all(replicas.map(probe));
-    return [service, probes.map((it) => it.deadLetters(service)).find((it) => it !== undefined)];
-  };
-  return new Map(await Promise.all([...urls].map(([service, replicas]) => count(service, replicas))));
+export interface StoredFacts {
+  deadLetters?: number;
+  accountProblem?: string;
+}
+
+/** Every replica reads the same tables, so any that answers will do. */
+export const storedFactsOf = (service: string, replicas: Probe[]): StoredFacts => ({
+  deadLetters: replicas.map((it) => it.deadLetters(service)).find((it) => it !== undefined),
+  accountProblem: replicas.map((it) => it.accountProblem(service)).find((it) => it !== undefined),
+});
+
+export async function readStoredFacts(urls: Map<string, URL[]>): Promise<Map<string, StoredFacts>> {
+  const read = async (service: string, replicas: URL[]): Promise<[string, StoredFacts]> => [
+    service,
+    storedFactsOf(service, await Promise.all(replicas.map(probe))),
+  ];
+  return new Map(await Promise.all([...urls].map(([service, replicas]) => read(service, replicas))));
 }

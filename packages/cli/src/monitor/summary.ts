@@ -44,6 +44,7 @@ export const summarySchema = z.object({
       slot: slot.optional(),
       group: group.optional(),
       deadLetters: z.number().optional(),
+      accountProblem: z.string().optional(),
     }),
   ),
 });

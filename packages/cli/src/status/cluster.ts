@@ -34,11 +34,12 @@ function fromMonitor(leases: V1Lease[]): { facts?: Summary; summary?: Report['su
   const lease = leases.find(({ metadata }) => metadata?.annotations?.[SUMMARY_ANNOTATION]);
   const facts = parseSummary(lease?.metadata?.annotations?.[SUMMARY_ANNOTATION]);
   if (!facts) return { problems: ['monitor: no Lease holds a summary that can be read'] };
-  const ageSeconds = Math.max(0, Math.round((Date.now() - Date.parse(facts.at)) / 1000));
-  const stale = ageSeconds > STALE_AFTER_LEASES * (lease?.spec?.leaseDurationSeconds ?? 15);
+  const ageSeconds = Math.round((Date.now() - Date.parse(facts.at)) / 1000);
+  // One that is dated far ahead may have any age.
+  const stale = Math.abs(ageSeconds) > STALE_AFTER_LEASES * (lease?.spec?.leaseDurationSeconds ?? 15);
   return {
     facts,
-    summary: { ageSeconds, stale },
+    summary: { ageSeconds: Math.max(0, ageSeconds), stale },
     problems: [...(stale ? ['monitor: its summary is stale'] : []), ...sourcesDown(facts)],
   };
 }
@@ -67,11 +68,11 @@ export async function clusterReport(namespace: string): Promise<Report> {
   const rows = deployments.map(rowOf).sort((a, b) => a.name.localeCompare(b.name));
   const absent = stateful.filter((service) => !rows.some(({ name }) => name === service));
   return {
-    services: rows.map((row) =>
-      stateful.includes(row.name)
-        ? { ...row, ...pipelineOf(row.name, facts), deadLetters: facts?.services[row.name]?.deadLetters ?? null }
-        : row,
-    ),
+    services: rows.map((row) => {
+      if (!stateful.includes(row.name)) return row;
+      const { deadLetters = null, accountProblem } = facts?.services[row.name] ?? {};
+      return { ...row, ...pipelineOf(row.name, facts), deadLetters, accountProblem };
+    }),
     summary,
     notes: [],
     problems: [

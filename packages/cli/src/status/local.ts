@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { serviceNames } from '../components.ts';
-import { answerOf, probe, type Probe } from '../monitor/service-probe.ts';
+import { answerOf, probe, storedFactsOf, type Probe } from '../monitor/service-probe.ts';
 import { SOURCE_TIMEOUT_MS } from '../monitor/source.ts';
 import { parseSummary } from '../monitor/summary.ts';
 import type { RunningPart } from '../processes/supervisor.ts';
@@ -42,8 +42,8 @@ export async function localReport(dataFolder: string): Promise<Report> {
   const services = names.map((name): ServiceStatus => {
     const replicas = asked.filter(({ part }) => part === name || part === 'app');
     if (name === GATEWAY || name === MONITOR) return rowOf(name, replicas);
-    const deadLetters = replicas.map((replica) => replica.deadLetters(name)).find((it) => it !== undefined) ?? null;
-    return { ...rowOf(name, replicas), ...(monitor && pipelineOf(name, summary)), deadLetters };
+    const { deadLetters = null, accountProblem } = storedFactsOf(name, replicas);
+    return { ...rowOf(name, replicas), ...(monitor && pipelineOf(name, summary)), deadLetters, accountProblem };
   });
   const problems = [...(summary ? sourcesDown(summary) : []), ...(sandboxIsUp ? [] : ['sandbox: not reachable'])];
   return { services, notes: [], problems };

@@ -1,7 +1,15 @@
 import type { Report, ServiceStatus } from './report.ts';
 
+const ACCOUNT_PROBLEMS: Record<string, string> = {
+  key: 'Stripe does not accept TIFFIN_STRIPE_KEY',
+  country: "Stripe offers no separate charges and transfers in the account's country",
+  capability: "the account's transfers are not active",
+  currency: 'the account settles in another currency',
+};
+
 /** Lag alone is no problem: a busy stack always has some. */
-function problemsOf({ replicas, reachable, connector, slot, consumers, gaps, deadLetters }: ServiceStatus): string[] {
+function problemsOf(row: ServiceStatus): string[] {
+  const { replicas, reachable, connector, slot, consumers, gaps, deadLetters, accountProblem } = row;
   return [
     replicas &&
       replicas.ready < Math.max(1, replicas.wanted) &&
@@ -12,6 +20,7 @@ function problemsOf({ replicas, reachable, connector, slot, consumers, gaps, dea
     consumers === 0 && 'no consumer is reading',
     gaps && 'Kafka has dropped records that it has not read (see tiffin resend)',
     deadLetters && `${deadLetters} dead ${deadLetters === 1 ? 'letter' : 'letters'} (see tiffin dead-letters)`,
+    accountProblem && `cannot transfer in TIFFIN_CURRENCY: ${ACCOUNT_PROBLEMS[accountProblem] ?? accountProblem}`,
   ].filter((problem) => typeof problem === 'string');
 }
 

@@ -12,10 +12,18 @@ async function countDeadLetters(operator: ApiClient, service: string): Promise<n
   return count;
 }
 
+async function accountProblemOf(operator: ApiClient, service: string): Promise<string | undefined> {
+  if (service !== 'settlement') return undefined;
+  const { problem } = await operator.get<{ problem: { reason: string } | null }>('/api/settlement/stripe-account');
+  return problem?.reason;
+}
+
 async function rowOf(operator: ApiClient, name: string): Promise<ServiceStatus> {
   try {
     if (name !== GATEWAY) {
-      return { name, reachable: true, deadLetters: await within(TIMEOUT_MS, countDeadLetters(operator, name)) };
+      const asked = Promise.all([countDeadLetters(operator, name), accountProblemOf(operator, name)]);
+      const [deadLetters, accountProblem] = await within(TIMEOUT_MS, asked);
+      return { name, reachable: true, deadLetters, accountProblem };
     }
     await within(TIMEOUT_MS, operator.get('/api/openapi.json'));
     return { name, reachable: true };

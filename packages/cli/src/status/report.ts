@@ -14,6 +14,8 @@ export interface ServiceStatus {
   /** Partitions that wait for a resend. */
   gaps?: number;
   deadLetters?: number | null;
+  /** Why its Stripe account cannot transfer: a `reason` of the gauge `tiffin_stripe_account_problem`. */
+  accountProblem?: string;
 }
 
 export interface Report {
