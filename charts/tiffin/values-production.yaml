@@ -1,6 +1,12 @@
 # For CloudNativePG and Strimzi, set up as in k8s/production/. Replace every example.com.
 image: { repository: registry.example.com/tiffin }
 
+settings:
+  # Required. One that your Stripe account settles in, such as USD. It can never change after the first start.
+  TIFFIN_CURRENCY: ''
+  # Required. Where your business day ends, such as America/New_York.
+  TIFFIN_TIME_ZONE: ''
+
 defaults:
   resources:
     requests: { cpu: 500m, memory: 256Mi }

@@ -1,5 +1,6 @@
 # Runs on the tiffin-infra chart, installed under the name tiffin-infra in the same namespace. No money moves.
 image: { repository: tiffin, tag: dev }
+settings: { TIFFIN_CURRENCY: KRW, TIFFIN_TIME_ZONE: Asia/Seoul }
 defaults: { replicas: 1, resources: { requests: { cpu: 50m } } }
 monitor: { replicas: 1 }
 

@@ -9,7 +9,8 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Environment variables for every service, such as TIFFIN_CURRENCY: USD. See docs/settings.md.
+# Environment variables for every service. See docs/settings.md. Two are required: TIFFIN_CURRENCY, such as USD, which
+# can never change, and TIFFIN_TIME_ZONE, such as America/New_York.
 settings: {}
 
 # What each service gets, unless it has its own value under `services`.

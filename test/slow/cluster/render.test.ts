@@ -10,6 +10,8 @@ import { CHECKOUT, cleanUp, run, temporaryFolder } from '../up-process.ts';
 import { IMAGE_NODE, buildImage } from './image.ts';
 
 const TRIAL = '--values=charts/tiffin/values-trial.yaml';
+const PRODUCTION = '--values=charts/tiffin/values-production.yaml';
+const [CURRENCY, ZONE] = ['--set=settings.TIFFIN_CURRENCY=EUR', '--set=settings.TIFFIN_TIME_ZONE=Europe/Paris'];
 const services = readdirSync(join(CHECKOUT, 'services'));
 const documents = (text) => parseAllDocuments(text).map((it) => it.toJS());
 const render = async (chart, ...args) =>
@@ -31,6 +33,8 @@ describeWith(['helm', 'promtool'])('rendering', () => {
     'oidc.audience',
     'oidc.jwksUrl',
     'stripe.keySecret.name',
+    'settings.TIFFIN_CURRENCY',
+    'settings.TIFFIN_TIME_ZONE',
   ])('without %s it fails with that name', async (name) => {
     await expect(render('tiffin', TRIAL, `--set=${name}=`)).rejects.toThrow(`${name} is required`);
   });
@@ -60,8 +64,18 @@ describeWith(['helm', 'promtool'])('rendering', () => {
     expect([new Set(seeded).size, await credentials(seed)]).toEqual([first.length, seeded]);
   });
 
+  test('the production values choose no currency or time zone, and every service gets those that are given', async () => {
+    await expect(render('tiffin', PRODUCTION, ZONE)).rejects.toThrow('settings.TIFFIN_CURRENCY is required');
+    await expect(render('tiffin', PRODUCTION, CURRENCY)).rejects.toThrow('settings.TIFFIN_TIME_ZONE is required');
+    for (const { spec } of ofKind(await render('tiffin', PRODUCTION, CURRENCY, ZONE), 'Deployment')) {
+      const { env } = spec.template.spec.containers[0];
+      expect(env).toContainEqual({ name: 'TIFFIN_CURRENCY', value: 'EUR' });
+      expect(env).toContainEqual({ name: 'TIFFIN_TIME_ZONE', value: 'Europe/Paris' });
+    }
+  });
+
   test('the production values ship the alerts and dashboards, and name Secrets that their servers make', async () => {
-    const resources = await render('tiffin', '--values=charts/tiffin/values-production.yaml');
+    const resources = await render('tiffin', PRODUCTION, CURRENCY, ZONE);
     const groups = filesIn('observability/rules').flatMap((text) => parse(text).groups);
     expect(ofKind(resources, 'PrometheusRule')[0].spec.groups).toEqual(groups);
     const dashboards = resources.find((it) => it?.metadata.name === 'tiffin-dashboards');
