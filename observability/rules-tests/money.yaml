@@ -15,6 +15,55 @@ tests:
               summary: payment has calls to Stripe with no known outcome.
               runbook_url: docs/runbooks.md#tiffinpaymentoutcomeunknown
 
+  - name: TiffinPaymentOutcomeUnknown leaves held calls to their own alert
+    interval: 1m
+    input_series:
+      - series: tiffin_unknown_outside_calls{service="payment"}
+        values: 1x10 2x10
+      - series: tiffin_held_outside_calls{service="payment"}
+        values: 1x21
+    alert_rule_test:
+      - { alertname: TiffinPaymentOutcomeUnknown, eval_time: 10m, exp_alerts: [] }
+      - alertname: TiffinPaymentOutcomeUnknown
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: payment }
+            exp_annotations:
+              summary: payment has calls to Stripe with no known outcome.
+              runbook_url: docs/runbooks.md#tiffinpaymentoutcomeunknown
+
+  - name: TiffinOutsideCallHeld fires unless the result appears
+    interval: 1m
+    input_series:
+      - series: tiffin_held_outside_calls{service="settlement"}
+        values: 0x5 1 1 0 0 0 1x10
+    alert_rule_test:
+      - { alertname: TiffinOutsideCallHeld, eval_time: 7m, exp_alerts: [] }
+      - alertname: TiffinOutsideCallHeld
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: settlement }
+            exp_annotations:
+              summary: settlement holds a refund or a transfer that Stripe may or may not carry out.
+              runbook_url: docs/runbooks.md#tiffinoutsidecallheld
+
+  - name: TiffinStripeAccountCannotTransfer fires at once, with the reason
+    interval: 1m
+    input_series:
+      - series: tiffin_stripe_account_problem{reason="country"}
+        values: 0x10
+      - series: tiffin_stripe_account_problem{reason="currency"}
+        values: 0x4 1x5
+    alert_rule_test:
+      - { alertname: TiffinStripeAccountCannotTransfer, eval_time: 4m, exp_alerts: [] }
+      - alertname: TiffinStripeAccountCannotTransfer
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: critical, reason: currency }
+            exp_annotations:
+              summary: 'The Stripe account cannot transfer in TIFFIN_CURRENCY (reason: currency).'
+              runbook_url: docs/runbooks.md#tiffinstripeaccountcannottransfer
+
   - name: TiffinPaymentCaptureFailed fires when the counter rises
     interval: 1m
     input_series:
@@ -93,6 +142,38 @@ tests:
             exp_annotations:
               summary: Stores are not paid, because Stripe has a transfer that the ledger lacks.
               runbook_url: docs/runbooks.md#tiffinpayoutstoresheld
+
+  - name: TiffinPayoutReversalUndecided fires while a reversal waits
+    interval: 1m
+    input_series:
+      - series: tiffin_undecided_reversals
+        values: 0x10 1x10
+    alert_rule_test:
+      - { alertname: TiffinPayoutReversalUndecided, eval_time: 10m, exp_alerts: [] }
+      - alertname: TiffinPayoutReversalUndecided
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Stores are not paid, because a reversed transfer waits for a decision.
+              runbook_url: docs/runbooks.md#tiffinpayoutreversalundecided
+
+  - name: TiffinSettlementAwaitingFault fires after an hour, and for no other hold
+    interval: 1m
+    input_series:
+      - series: tiffin_settlement_holds{reason="operator"}
+        values: 1x100
+      - series: tiffin_settlement_holds{reason="awaiting_fault"}
+        values: 0x20 1x80
+    alert_rule_test:
+      - { alertname: TiffinSettlementAwaitingFault, eval_time: 70m, exp_alerts: [] }
+      - alertname: TiffinSettlementAwaitingFault
+        eval_time: 85m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Orders have waited an hour for an operator to name a fault.
+              runbook_url: docs/runbooks.md#tiffinsettlementawaitingfault
 
   - name: TiffinPayoutRunOverdue fires 26 hours after the last run
     interval: 1m

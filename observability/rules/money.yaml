@@ -1,13 +1,31 @@
 groups:
   - name: tiffin-money
     rules:
+      # Held calls are among the unknown ones, and have an alert of their own.
       - alert: TiffinPaymentOutcomeUnknown
-        expr: max by (namespace, service) (tiffin_unknown_outside_calls) > 0
+        expr: |
+          max by (namespace, service) (tiffin_unknown_outside_calls) > 0
+          unless max by (namespace, service) (tiffin_unknown_outside_calls <= tiffin_held_outside_calls)
         for: 5m
         labels: { severity: critical }
         annotations:
           summary: '{{ $labels.service }} has calls to Stripe with no known outcome.'
           runbook_url: docs/runbooks.md#tiffinpaymentoutcomeunknown
+
+      - alert: TiffinOutsideCallHeld
+        expr: max by (namespace, service) (tiffin_held_outside_calls) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.service }} holds a refund or a transfer that Stripe may or may not carry out.'
+          runbook_url: docs/runbooks.md#tiffinoutsidecallheld
+
+      - alert: TiffinStripeAccountCannotTransfer
+        expr: max by (namespace, reason) (tiffin_stripe_account_problem) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: 'The Stripe account cannot transfer in TIFFIN_CURRENCY (reason: {{ $labels.reason }}).'
+          runbook_url: docs/runbooks.md#tiffinstripeaccountcannottransfer
 
       # A counter can rise before its process is first scraped, so in a process under an hour old any count is news.
       - alert: TiffinPaymentCaptureFailed
@@ -50,6 +68,22 @@ groups:
         annotations:
           summary: Stores are not paid, because Stripe has a transfer that the ledger lacks.
           runbook_url: docs/runbooks.md#tiffinpayoutstoresheld
+
+      - alert: TiffinPayoutReversalUndecided
+        expr: max by (namespace) (tiffin_undecided_reversals) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Stores are not paid, because a reversed transfer waits for a decision.
+          runbook_url: docs/runbooks.md#tiffinpayoutreversalundecided
+
+      - alert: TiffinSettlementAwaitingFault
+        expr: max by (namespace) (tiffin_settlement_holds{reason="awaiting_fault"}) > 0
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: Orders have waited an hour for an operator to name a fault.
+          runbook_url: docs/runbooks.md#tiffinsettlementawaitingfault
 
       # The timestamp is 0 until the first run, so a new installation has 26 hours too.
       - alert: TiffinPayoutRunOverdue
