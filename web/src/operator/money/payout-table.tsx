@@ -9,10 +9,20 @@ const COLUMNS: Column<Payout>[] = [
   { title: 'Account', cell: ({ destination }) => <code>{destination}</code> },
   {
     title: 'State',
-    cell: ({ state, failure, reversed }) => (
+    cell: ({ state, failure, failureMessage, failureRequestId, reversed, repaid, kept }) => (
       <>
         <Badge state={state} /> {failure && <small>{words(failure)}</small>}
-        {reversed > 0 && <small>{money(reversed)} taken back</small>}
+        {reversed > 0 && (
+          <small>
+            {money(reversed)} taken back{repaid > 0 && `, ${money(repaid)} given back`}
+            {kept > 0 && `, ${money(kept)} kept`}
+          </small>
+        )}
+        {failureMessage && (
+          <p className="words muted">
+            {failureMessage} {failureRequestId && <code>{failureRequestId}</code>}
+          </p>
+        )}
       </>
     ),
   },

@@ -4,8 +4,12 @@ export interface Payout {
   destination: string;
   amount: number;
   reversed: number;
+  repaid: number;
+  kept: number;
   state: string;
   failure: string | null;
+  failureMessage: string | null;
+  failureRequestId: string | null;
   createdAt: string;
 }
 

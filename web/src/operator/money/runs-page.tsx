@@ -4,6 +4,7 @@ import { api, usePaged } from '../../api.ts';
 import { Badge, dateTime, Loaded, ShowMore, Table, type Column } from '../../ui/index.ts';
 import { noteChange } from '../changes/changes.ts';
 import { Confirm } from '../confirm.tsx';
+import { Reversals } from './reversals.tsx';
 import type { RunSummary } from './run.ts';
 
 const COLUMNS: Column<RunSummary>[] = [
@@ -27,9 +28,10 @@ export function RunsPage(): ReactNode {
       <div className="row spread">
         <h1>Payout runs</h1>
         <Confirm label="Start a run" question="Pay the stores now?" submit="Pay now" kind="primary" action={start}>
-          <p>Each store gets one transfer, for its orders that are delivered and not held.</p>
+          <p>Each store is paid for its orders that are delivered and not held.</p>
         </Confirm>
       </div>
+      <Reversals />
       <Loaded query={runs} empty="There has been no run yet. One starts every night at 03:00.">
         {(rows) => <Table label="Runs" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}
       </Loaded>

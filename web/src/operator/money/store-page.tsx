@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { apiPath, useApi, useOptional, usePaged } from '../../api.ts';
 import { Badge, Loaded, money, ShowMore } from '../../ui/index.ts';
 import { Facts } from '../facts.tsx';
@@ -11,7 +12,7 @@ interface Terms {
   commissionBp: number;
   payoutAccount: string;
   balance: number;
-  holdReason: 'unknown_transfer' | null;
+  holdReason: 'unknown_transfer' | 'reversed_transfer' | null;
 }
 
 function Account({ terms }: { terms: Terms | null }): ReactNode {
@@ -26,7 +27,14 @@ function Account({ terms }: { terms: Terms | null }): ReactNode {
           Account: <code>{terms.payoutAccount}</code>,
         }}
       />
-      {terms.holdReason && <p className="note warn">Runs pass it over: Stripe has a transfer that the ledger lacks.</p>}
+      {terms.holdReason === 'unknown_transfer' && (
+        <p className="note warn">Runs pass it over: Stripe has a transfer that the ledger lacks.</p>
+      )}
+      {terms.holdReason === 'reversed_transfer' && (
+        <p className="note warn">
+          Runs pass it over: a reversed transfer <Link href="/runs">waits for your decision</Link>.
+        </p>
+      )}
     </div>
   );
 }
