@@ -1,4 +1,4 @@
-import type { Queries } from '@tiffin/kit';
+import { earliestNow, latestNow, type Queries } from '@tiffin/kit';
 import { createOrderByEvents } from '../sagas/create-order-by-events.ts';
 import { createOrder } from '../sagas/create-order.ts';
 import { leastRoom, paceWindow, type Backlog } from './capacity.ts';
@@ -10,20 +10,21 @@ const SKEW_MS = 2000;
 
 /** A time that lies ahead was stored under a wrong clock, and would otherwise count until it had come and gone. */
 export async function readBacklog(db: Queries, stepTimeoutMs: number): Promise<Backlog> {
-  const now = Date.now();
+  const now = earliestNow().getTime();
+  const latest = new Date(latestNow().getTime() + SKEW_MS);
   const ago = (ms: number): Date => new Date(now - ms);
   const { inFlight, late } = await db.one<Omit<Backlog, 'decided'>>`
     with running as materialized (
       select key, started_at from kit.sagas
       where ended_at is null and name = any(${CREATES})
-        and started_at between ${ago(stepTimeoutMs)} and ${ago(-stepTimeoutMs)})
+        and started_at between ${ago(stepTimeoutMs)} and ${latest})
     select count(*) as in_flight, count(*) filter (where started_at < ${ago(stepTimeoutMs / 2)}) as late
     from running where (select card_action_for from orders where id = key::uuid) is null`;
   // With so little in flight there is room at any pace, and the count is saved.
   if (inFlight <= leastRoom(stepTimeoutMs) / 2) return { inFlight, late, decided: 0 };
   const { decided } = await db.one<Pick<Backlog, 'decided'>>`
     select count(*) as decided from kit.sagas
-    where ended_at between ${ago(paceWindow(stepTimeoutMs))} and ${ago(-SKEW_MS)} and name = any(${CREATES})
+    where ended_at between ${ago(paceWindow(stepTimeoutMs))} and ${latest} and name = any(${CREATES})
       and state #>> '{failure,reason}' is distinct from 'timeout'`;
   return { inFlight, late, decided };
 }

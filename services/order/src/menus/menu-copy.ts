@@ -18,7 +18,8 @@ export async function copyMenu(tx: Tx, part: FactsOf<typeof allMenus>, readAt?: 
   const isNewest = await tx.run`
     insert into menu_versions as old values (${storeId}, ${version}, clock_timestamp())
     on conflict (store_id) do update set version = excluded.version, version_at = excluded.version_at
-    where old.version <= excluded.version or old.version_at < ${readAt}`;
+    where old.version <= excluded.version or old.version_at < ${readAt}
+       or (${readAt}::timestamptz is not null and old.version_at > clock_timestamp())`;
   if (!isNewest) return;
   await tx.run`
     insert into menu_copies (store_id, version, id, name, price)

@@ -1,6 +1,5 @@
 import { MAX_LINES, MAX_QUANTITY, amount, id, orderEvents } from '@tiffin/contracts';
-import { Problem, actsFor, invalidField, newSagaId, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
-import { v7 as uuid } from 'uuid';
+import { Problem, actsFor, invalidField, newId, newSagaId, route, startSaga, type Caller, type Tx } from '@tiffin/kit';
 import { z } from 'zod';
 import { admitCheckout } from '../admission/admit-checkout.ts';
 import { checkoutKey, requireRoomFor } from '../admission/undecided-orders.ts';
@@ -105,13 +104,13 @@ export const placeOrder = route({
   response: orderView,
   async handle(request) {
     const { caller, body, db, transact, http } = request;
-    const [newId, consumerId] = [uuid(), consumerOf(caller, body)];
+    const [freeId, consumerId] = [newId(), consumerOf(caller, body)];
     let placed: OrderRow | undefined;
     const orderId = await admitCheckout(request, () =>
       withOffer(request, (readOffer) =>
         transact(
-          [newId, checkoutKey(consumerId)],
-          async (tx) => (placed = await place(tx, newId, consumerId, body, readOffer)).id,
+          [freeId, checkoutKey(consumerId)],
+          async (tx) => (placed = await place(tx, freeId, consumerId, body, readOffer)).id,
         ),
       ),
     );

@@ -1,6 +1,6 @@
 import { amount, creditDecision, creditKey, id, storeKey } from '@tiffin/contracts';
-import { answers, notFound, page, pageOf, pageQuery, route, type Queries } from '@tiffin/kit';
-import { MAX as LAST_ID, v7 as uuid } from 'uuid';
+import { answers, newId, notFound, page, pageOf, pageQuery, route, type Queries } from '@tiffin/kit';
+import { MAX as LAST_ID } from 'uuid';
 import { z } from 'zod';
 import { CREDIT_STATES, MECHANISMS, decisionOn, type Credit } from '../rules/credit.ts';
 import { findCredit, listCredits } from './credit-table.ts';
@@ -41,10 +41,10 @@ export const creditRoutes = [
     status: 202,
     response: creditView,
     async handle({ db, body, transact }) {
-      const newId = uuid();
-      const creditId = await transact([storeKey(body.storeId), creditKey(newId)], async (tx) => {
-        await startCredit(tx, newId, body);
-        return newId;
+      const freeId = newId();
+      const creditId = await transact([storeKey(body.storeId), creditKey(freeId)], async (tx) => {
+        await startCredit(tx, freeId, body);
+        return freeId;
       });
       return readCredit(db, creditId);
     },
