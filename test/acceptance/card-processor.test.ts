@@ -156,7 +156,7 @@ describe('a hold that is gone', () => {
     await reads(`/api/orders/${id}`, { state: 'CANCELED', reason: 'payment_lost' });
   });
 
-  test('and found out after cooking began is counted, and holds the order until the platform bears it', async () => {
+  test('and found out after pickup is counted, and holds the order until the platform bears it', async () => {
     const shop = await shopWithTerms();
     const { id } = await shop.approved();
     const before = await metric('payment', 'tiffin_capture_failures_total');
@@ -164,14 +164,15 @@ describe('a hold that is gone', () => {
     const mend = await breakWrites('payment', 'payments', `order_id = '${id}'`);
     await accept(shop, id);
     for (const step of ['start', 'ready']) await shop.store.post(`/api/tickets/${id}/${step}`);
-    await reads(`/api/orders/${id}`, { stage: 'ready' });
+    const rider = await riderOf(id);
+    await eventually(() => rider.post(`/api/deliveries/${id}/pickup`));
+    await reads(`/api/orders/${id}`, { stage: 'on_the_way' });
     await mend();
     await letParkedThrough('payment', id);
     await settles(id, { state: 'HOLD', holdReason: 'capture_failed' });
     await eventually(async () => expect(await metric('payment', 'tiffin_capture_failures_total')).toBe(before + 1));
 
-    const rider = await riderOf(id);
-    for (const step of ['pickup', 'complete']) await eventually(() => rider.post(`/api/deliveries/${id}/${step}`));
+    await rider.post(`/api/deliveries/${id}/complete`);
     await eventually(() => operator.post(`${orderPath(id)}/fault`, { fault: 'platform' }));
     expect(await payOut(shop)).toMatchObject([{ amount: 18_284 }]);
   });

@@ -1,3 +1,4 @@
+export * from './arithmetic.ts';
 export * from './audit.ts';
 export * from './choreography.ts';
 export * from './consumer.ts';

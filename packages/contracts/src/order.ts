@@ -121,6 +121,7 @@ const charge = z.object({
   /** While it is `placing` or `revising`, a saga has yet to decide on the authorization of that revision. */
   phase: z.enum(['placing', 'revising', 'standing', 'ended']),
   accepted: z.boolean(),
+  refunds: z.array(refund),
 });
 export type OrderCharge = z.infer<typeof charge>;
 

@@ -3,6 +3,7 @@ import { auditRoutes } from './audit.ts';
 import { commands } from './commands.ts';
 import { followOrders } from './follow-orders.ts';
 import { pointsBranch } from './receive-credit.ts';
+import { repeatErasures } from './repeat-erasures.ts';
 import { routes } from './routes.ts';
 
 export default defineService({
@@ -12,4 +13,5 @@ export default defineService({
   commands,
   branches: [pointsBranch],
   subscriptions: [followOrders],
+  jobs: [repeatErasures],
 });

@@ -82,9 +82,9 @@ export function requestCancel(order: Order, request: CancelRequest): Decision<Ca
   return { order: { ...order, cancelRequest: request, reason: null }, event: 'OrderCancelRequested' };
 }
 
-/** Like a customer's cancel, it is refused once cooking has begun: the food then goes out, and settlement holds it. */
+/** Food that has left the store is delivered all the same, and settlement holds the order for its fault. */
 export const cancelUnpaid = (order: Order): Decision<CancelRefusal> =>
-  requestCancel(order, { by: 'customer', reason: 'payment_lost' });
+  hasReached(order, 'on_the_way') ? { order } : requestCancel(order, { by: 'operator', reason: 'payment_lost' });
 
 /** Whoever refunds the whole charge at the processor before delivery has called the order off. */
 export const cancelIfRefunded = (order: Order): Decision<CancelRefusal> =>

@@ -51,6 +51,13 @@ test('a request is cut to what a refund by hand has left, before its approval or
     { amount: 3000, share: 3000 },
   ]);
 
+  const part = byHand(approved(delivered({ points: 10_000 }), 9000), 3000);
+  expect(settleRefund(part, { refundId: 'r0', amount: 7000 }, 'SUCCEEDED').order.refunds[0]).toMatchObject({
+    amount: 9000,
+    card: 7000,
+    points: 2000,
+  });
+
   const nothingLeft = byHand(requested(delivered({})), 20_000);
   expect(decideRefund(nothingLeft, nothingLeft.refunds[0], 'store')).toEqual({ refuse: 'exceeds_total' });
 });

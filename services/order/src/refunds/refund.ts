@@ -79,9 +79,7 @@ function asMade(order: Order, outcome: CardRefund): OrderRefund {
   const approved = outcome.granted ?? (own?.state === 'APPROVED' ? own : undefined);
   if (!approved) return adopted(others, outcome);
   const refund = { ...own, ...approved, ...(approved.share === undefined && termsForOldApproval(others, approved)) };
-  if (refund.card === outcome.amount) return refund;
-  const amount = outcome.amount + (refund.points ?? 0);
-  return { ...refund, amount, card: outcome.amount, share: shareOf(others, { ...refund, amount }) };
+  return refund.card === outcome.amount ? refund : { ...refund, ...termsFor(others, refund, outcome.amount) };
 }
 
 /** A failure is final, and may follow a success. */

@@ -1,18 +1,11 @@
 // The arithmetic of refunds, as docs/money.md has it.
-import type { Refund, RefundState } from '@tiffin/contracts';
+import { portion, storeDiscountOf, sumOfRefunds as sum, type Refund, type RefundState } from '@tiffin/contracts';
 import type { Order } from '../orders/order.ts';
 
 /** `rest` marks a request that named no amount. */
 export type OrderRefund = Refund & { readonly rest?: true };
 
 export type Terms = Required<Pick<Refund, 'amount' | 'card' | 'points' | 'share'>>;
-
-/** `amount x part / whole`, rounded half up. The product can pass 2^53. */
-const portion = (amount: number, part: number, whole: number): number =>
-  whole === 0 ? 0 : Number((2n * BigInt(amount) * BigInt(part) + BigInt(whole)) / (2n * BigInt(whole)));
-
-const sum = (refunds: readonly Refund[], of: (refund: Refund) => number = ({ amount }) => amount): number =>
-  refunds.reduce((total, refund) => total + of(refund), 0);
 
 const inState = ({ refunds }: Order, ...states: RefundState[]): Refund[] =>
   refunds.filter(({ state }) => states.includes(state));
@@ -55,7 +48,7 @@ export function pointsTakenBack(order: Order, earned: number): number {
 
 /** The part of the store's base that a refund of `amount` stands for, beside the refunds that the order has granted. */
 export function shareOf(order: Order, { amount, rest }: Pick<OrderRefund, 'amount' | 'rest'>): number {
-  const storeDiscount = portion(order.discount, order.coupon?.storeShareBp ?? 0, 10_000);
+  const storeDiscount = storeDiscountOf({ ...order, storeShareBp: order.coupon?.storeShareBp ?? 0 });
   const base = order.subtotal - storeDiscount;
   const bookedWithoutTerms = sum(madeWithoutTerms(order).filter(({ fault }) => fault === 'store'));
   const taken = sum(granted(order), ({ share = 0 }) => share) + portion(base, bookedWithoutTerms, order.total);
@@ -66,11 +59,15 @@ export function shareOf(order: Order, { amount, rest }: Pick<OrderRefund, 'amoun
   return Math.min(left, portion(base, amount, base + order.deliveryFee));
 }
 
-/** The terms of one more refund: the card first, and the rest as points. */
-export function termsFor(order: Order, wanted: Pick<OrderRefund, 'amount' | 'rest'>): Terms {
-  const amount = Math.min(wanted.amount, leftToGrant(order));
-  const card = Math.min(amount, leftOnCard(order));
-  return { amount, card, points: amount - card, share: shareOf(order, { ...wanted, amount }) };
+/** The terms of one more refund: the card first, as far as it goes, and the rest as points. */
+export function termsFor(
+  order: Order,
+  wanted: Pick<OrderRefund, 'amount' | 'rest'>,
+  card = Math.min(wanted.amount, leftOnCard(order)),
+): Terms {
+  const pointsLeft = order.points - sum(granted(order), ({ points = 0 }) => points) - pointsWithoutTerms(order);
+  const points = Math.max(0, Math.min(wanted.amount - card, pointsLeft));
+  return { amount: card + points, card, points, share: shareOf(order, { ...wanted, amount: card + points }) };
 }
 
 /** The terms of a refund that version 0.1 approved. If it ends the card's total, the points were promised with it. */

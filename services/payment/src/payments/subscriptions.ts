@@ -50,12 +50,12 @@ export const subscriptions = [
     OrderCreated: (tx, { orderId, consumerId, total, paymentMethod, deadline }) =>
       noteCheckout(tx, orderId, { order: { consumerId, total, paymentMethod, deadline } }),
     OrderAbortRequested: (tx, { orderId }) => updatePayment(tx, orderId, ABORT_CHECKOUT),
-    RefundApproved: (tx, { orderId, refundId, amount, refunds }) =>
-      updatePayment(tx, orderId, { type: 'refund', refundId, amount, ofOrder: refunds }),
+    RefundApproved: (tx, { orderId, refundId, amount }) =>
+      updatePayment(tx, orderId, { type: 'refund', refundId, amount }),
     async OrderRepublished(tx, { orderId, refunds }) {
       for (const { id, amount, card = amount, state, adopted } of refunds) {
         if (state !== 'APPROVED' || adopted) continue;
-        await updatePayment(tx, orderId, { type: 'refund', refundId: id, amount: card, ofOrder: refunds });
+        await updatePayment(tx, orderId, { type: 'refund', refundId: id, amount: card });
       }
     },
   }),

@@ -151,10 +151,13 @@ test('what the account does not have holds nothing, and is not asked for again a
   expect(await processor.lookUpIntent('pi_gone')).toMatchObject({ status: 'canceled' });
   expect(await processor.capture('pi_gone', 1000, attempt())).toMatchObject({ status: 'canceled' });
   expect(await processor.cancel('pi_gone')).toMatchObject({ status: 'canceled' });
-  expect(await processor.lookUpRefund('re_gone')).toMatchObject({ status: 'failed' });
   expect(await processor.refund({ orderId: 'o', intentId: 'pi_gone', amount: 1 }, attempt())).toMatchObject({
     kind: 'refusal',
   });
+});
+
+test('a refund that the account does not have is not taken for one that failed', async () => {
+  await expect(processor.lookUpRefund('re_gone')).rejects.toThrow('No such refund');
 });
 
 test("a 403 is a refusal, with Stripe's message and request ID", async () => {

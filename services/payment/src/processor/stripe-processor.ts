@@ -129,8 +129,7 @@ export class StripeProcessor implements CardProcessor {
   }
 
   async lookUpRefund(id: string): Promise<CardRefund> {
-    const refund = await this.#stripe.refunds.retrieve(id).catch(unlessMissing);
-    return refund ? toRefund(refund) : { kind: 'refund', id, status: 'failed', failure: 'resource_missing' };
+    return toRefund(await this.#stripe.refunds.retrieve(id));
   }
 
   findIntents(search: IntentSearch): Promise<FoundIntent[]> {

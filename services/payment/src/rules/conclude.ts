@@ -8,7 +8,7 @@ import {
   type Payment,
   unrefunded,
 } from './payment.ts';
-import { drawsOnCapture, type Refund } from './refund.ts';
+import { drawsOnCapture, fail, type Refund } from './refund.ts';
 
 /** Draws every conclusion from the draft's facts that needs no call. */
 export function conclude(draft: Payment, now: number): void {
@@ -111,9 +111,4 @@ function concludeRefund(draft: Payment, refund: Refund): void {
 export function chargeFor(payment: Payment, { revision }: Refund): Authorization | undefined {
   if (revision !== undefined) return authorizationOf(payment, revision);
   return payment.capture === 'done' ? inForce(payment) : undefined;
-}
-
-function fail(refund: Refund, failure: string): void {
-  refund.status = 'failed';
-  refund.failure = failure;
 }

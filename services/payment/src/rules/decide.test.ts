@@ -35,7 +35,7 @@ const intent = (status: IntentStatus, more: Partial<Intent> = {}): Input =>
   result({ kind: 'intent', id: 'pi_0', status, captured: 0, paymentMethod: 'pm_saved', ...more });
 const refundIs = (status: CardRefund['status']): Input => result({ kind: 'refund', id: 're_1', status });
 
-const standing = { consumerId: 'c', total: 1000, revision: 0, phase: 'standing', accepted: false };
+const standing = { consumerId: 'c', total: 1000, revision: 0, phase: 'standing', accepted: false, refunds: [] };
 /** The result of a reconciliation. Each intent is a status, or a status with other fields. */
 const found = (order, ...intents): Input =>
   result({
@@ -54,7 +54,19 @@ const found = (order, ...intents): Input =>
       refunds: refunds.map((it) => ({ kind: 'refund', status: 'succeeded', ...it })),
     })),
   });
-const foundByHand = (amount) => found({ accepted: true }, { status: 'captured', refunds: [{ id: 're_hand', amount }] });
+const foundByHand = (amount) =>
+  found(
+    { accepted: true, refunds: [inOrder('a', 'APPROVED')] },
+    { status: 'captured', refunds: [{ id: 're_hand', amount }] },
+  );
+const inOrder = (id, state) => ({ id, state });
+/** The order has granted the first refund, and the others have succeeded. */
+const agreed = (id, ...earlier) =>
+  found(
+    { refunds: [inOrder(id, 'APPROVED'), ...earlier.map((it) => inOrder(it, 'SUCCEEDED'))] },
+    { status: 'captured' },
+  );
+const granted = (id, amount) => [refund(id, amount), agreed(id)];
 const tooLarge = result({ kind: 'refusal', reason: 'processor_refused', code: 'amount_too_large' });
 
 const confirming = [authorize(), intent('unconfirmed')];
@@ -220,7 +232,7 @@ describe('releasing', () => {
   });
 
   test('refunds only what is left', () => {
-    const releasing = given(...captured, refund('a', 300), refundIs('succeeded'), release);
+    const releasing = given(...captured, ...granted('a', 300), refundIs('succeeded'), release);
     expect(releasing.call).toMatchObject({ type: 'refund', amount: 700 });
     expect(when(releasing, refundIs('succeeded'))).toMatchObject({
       state: 'REFUNDED',
@@ -291,7 +303,7 @@ describe('refunding', () => {
   test('waits for a capture that it overtook', () => {
     expect(
       when(
-        given(...held, refund('a', 300), found({}, { status: 'held' }), accept),
+        given(...held, refund('a', 300), found({ refunds: [inOrder('a', 'APPROVED')] }, { status: 'held' }), accept),
         intent('captured', { captured: 1000 }),
       ),
     ).toMatchObject({
@@ -300,21 +312,21 @@ describe('refunding', () => {
   });
 
   test('is not repeated, and never exceeds the capture', () => {
-    const refunded = given(...captured, refund('a', 600), refundIs('succeeded'));
-    expect(when(refunded, refund('a', 600))).toMatchObject({
+    const refunded = given(...captured, ...granted('a', 600), refundIs('succeeded'));
+    expect(when(decide(refunded, refund('a', 600), 0).payment, agreed('a'))).toMatchObject({
       state: 'CAPTURED',
       refunded: 600,
       call: undefined,
       events: [{ type: 'CardRefunded', data: { refundId: 'a', amount: 600 } }],
     });
-    expect(when(refunded, refund('b', 401))).toMatchObject({
+    expect(when(decide(refunded, refund('b', 401), 0).payment, agreed('b', 'a'))).toMatchObject({
       call: undefined,
       events: [{ type: 'CardRefundFailed', data: { refundId: 'b', reason: 'exceeds_capture' } }],
     });
   });
 
   test('a pending refund counts once it succeeds', () => {
-    const sent = [...captured, refund('a', 1000)];
+    const sent = [...captured, ...granted('a', 1000)];
     expect(when(given(...sent), refundIs('pending'))).toMatchObject({
       state: 'REFUND_PENDING',
       refunded: 0,
@@ -327,7 +339,7 @@ describe('refunding', () => {
   });
 
   test('a later failure is noticed, even if its webhook overtakes the answer', () => {
-    const overtaken = given(...captured, refund('a', 1000), hint('re_1', 'failed'), refundIs('succeeded'));
+    const overtaken = given(...captured, ...granted('a', 1000), hint('re_1', 'failed'), refundIs('succeeded'));
     expect(overtaken.call).toMatchObject({ type: 'lookUpRefund' });
     expect(when(overtaken, refundIs('failed'))).toMatchObject({
       state: 'CAPTURED',
@@ -355,43 +367,71 @@ describe('what the processor does by itself', () => {
     expect(when(given(...heard, foundByHand(300)), release)).toMatchObject({ call: { type: 'refund', amount: 700 } });
   });
 
-  test.each([release, refund('a', 1000)])(
-    'a $type that such a refund got in the way of sends what is left',
-    (input) => {
-      const refused = [...captured, input, tooLarge];
-      expect(when(given(...refused), foundByHand(300))).toMatchObject({
-        call: { type: 'refund', amount: 700, reduced: true },
-        replies: [],
-      });
-      expect(when(given(...refused), foundByHand(1000))).toMatchObject({ state: 'REFUNDED', call: undefined });
-    },
-  );
+  test.each([
+    ['release', [release]],
+    ['refund', granted('a', 1000)],
+  ])('a %s that such a refund got in the way of sends what is left', (_, inputs) => {
+    const refused = [...captured, ...inputs, tooLarge];
+    expect(when(given(...refused), foundByHand(300))).toMatchObject({
+      call: { type: 'refund', amount: 700, reduced: true },
+      replies: [],
+    });
+    expect(when(given(...refused), foundByHand(1000))).toMatchObject({ state: 'REFUNDED', call: undefined });
+  });
 
   test('a refusal with no such cause fails the refund', () => {
-    expect(when(given(...captured, refund('a', 1000), tooLarge), found({}, { status: 'captured' }))).toMatchObject({
+    expect(when(given(...captured, ...granted('a', 1000), tooLarge), found({}, { status: 'captured' }))).toMatchObject({
       call: undefined,
       events: [{ type: 'CardRefundFailed', data: { reason: 'amount_too_large' } }],
     });
   });
 
+  test('one that fails is sent by the release that it had cut to nothing', () => {
+    const pending = found({}, { status: 'captured', refunds: [{ id: 're_hand', amount: 1000, status: 'pending' }] });
+    const cut = [...captured, release, hint('re_hand', 'pending'), tooLarge, pending];
+    const heard = given(...cut, hint('re_hand', 'failed'));
+    expect(when(heard, result({ kind: 'refund', id: 're_hand', status: 'failed' }))).toMatchObject({
+      call: { type: 'refund', amount: 1000 },
+    });
+  });
+
   test('a second refund under the same key is adopted', () => {
     const twice = ['re_1', 're_2'].map((id) => ({ id, amount: 300, key: 'o:refund:a' }));
-    const heard = given(...captured, refund('a', 300), refundIs('succeeded'), hint('re_2', 'succeeded'));
-    expect(when(heard, found({}, { status: 'captured', refunds: twice }))).toMatchObject({
+    const heard = given(...captured, ...granted('a', 300), refundIs('succeeded'), hint('re_2', 'succeeded'));
+    expect(
+      when(heard, found({ refunds: [inOrder('a', 'SUCCEEDED')] }, { status: 'captured', refunds: twice })),
+    ).toMatchObject({
       refunded: 600,
       events: [{ type: 'CardRefundFound' }, { type: 'CardRefunded' }],
     });
   });
 });
 
-test('an order that has forgotten a refund hears of it again, and gets no other until then', () => {
-  const refunded = given(...captured, refund('a', 300), refundIs('succeeded'));
-  expect(when(refunded, { ...refund('b', 300), ofOrder: [{ id: 'b' }] })).toMatchObject({
-    call: undefined,
-    events: [
-      { type: 'CardRefunded', data: { refundId: 'a' } },
-      { type: 'CardRefundFailed', data: { refundId: 'b', reason: 'order_lacks_a_refund' } },
-    ],
+describe('after a restore', () => {
+  const made = (amount) => [...captured, ...granted('a', amount), ...(amount > 0 ? [refundIs('succeeded')] : [])];
+
+  test.each([
+    ['lacks a refund', 300, []],
+    ['lacks one in points', 0, []],
+    ['has one only as a request', 300, [inOrder('a', 'REQUESTED')]],
+  ])('an order that %s hears of it again, and gets no other until then', (_, amount, kept) => {
+    const order = { refunds: [...kept, inOrder('b', 'APPROVED')] };
+    expect(when(given(...made(amount), refund('b', amount)), found(order, { status: 'captured' }))).toMatchObject({
+      call: undefined,
+      events: [
+        { type: 'CardRefunded', data: { refundId: 'a', granted: { id: 'a' } } },
+        { type: 'CardRefundFailed', data: { refundId: 'b', reason: 'order_lacks_a_refund' } },
+      ],
+    });
+  });
+
+  test('a refund that has failed is not sent when its approval comes again', () => {
+    const failed = found({ refunds: [inOrder('a', 'FAILED')] }, { status: 'captured' });
+    expect(when(given(...captured, refund('a', 300)), failed)).toMatchObject({ state: 'CAPTURED', call: undefined });
+  });
+
+  test('a capture for an order that nobody has is given up', () => {
+    expect(when(given(accept), found(null))).toMatchObject({ call: undefined, events: [{ type: 'CaptureFailed' }] });
   });
 });
 

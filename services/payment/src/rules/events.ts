@@ -1,8 +1,8 @@
-import type { paymentEvents } from '@tiffin/contracts';
+import type { paymentEvents, RefundState } from '@tiffin/contracts';
 import type { DataOf } from '@tiffin/kit';
 import { isUndecided } from './authorization.ts';
 import { authorizationOf, type Payment } from './payment.ts';
-import { forgottenBy, type Input } from './record.ts';
+import type { Input } from './record.ts';
 import type { Refund } from './refund.ts';
 import { type Summary, summaryOf } from './summary.ts';
 
@@ -52,12 +52,23 @@ export function changedRefunds(before: Payment, after: Payment): Refund[] {
   return after.refunds.filter(({ id, status }) => status !== before.refunds.find((it) => it.id === id)?.status);
 }
 
+const STATE_IN_ORDER: Record<Refund['status'], RefundState> = {
+  wanted: 'APPROVED',
+  sent: 'APPROVED',
+  refused: 'APPROVED',
+  pending: 'APPROVED',
+  succeeded: 'SUCCEEDED',
+  failed: 'FAILED',
+};
+
 /** What the other services can be taken to know of the payment. The input may show that they have lost some of it. */
 export function knownToOthers(before: Payment, input: Input): Payment {
-  if (input.type === 'reconcile') return { ...before, version: 0, capture: undefined, lost: undefined, refunds: [] };
-  if (input.type !== 'refund') return before;
-  const forgotten = forgottenBy(input.ofOrder, before);
-  return { ...before, refunds: before.refunds.filter((it) => it.id !== input.refundId && !forgotten.includes(it)) };
+  if (input.type === 'reconcile') return { ...before, version: 0, capture: undefined, lost: undefined };
+  const order = input.type === 'result' && input.result.kind === 'findings' ? input.result.order : null;
+  if (!order) return before;
+  const hasHeard = ({ id, status }: Refund): boolean =>
+    order.refunds.some((it) => it.id === id && it.state === STATE_IN_ORDER[status]);
+  return { ...before, refunds: before.refunds.filter(hasHeard) };
 }
 
 function isSame(a: Summary, b: Summary): boolean {

@@ -1,8 +1,9 @@
-import { adoptedRefundId, type OrderCharge } from '@tiffin/contracts';
+import { adoptedRefundId, type OrderCharge, type Refund as OrderRefund } from '@tiffin/contracts';
 import type { FoundIntent } from '../processor/card-processor.ts';
 import { hasMoney } from './authorization.ts';
 import { type Findings, refundIdIn } from './call.ts';
 import { authorizationOf, inForce, open, type Payment } from './payment.ts';
+import { drawsOnCapture, fail, type Refund } from './refund.ts';
 
 /** The failures of a capture that come of looking at the wrong hold, or at none. */
 const LOST_TRACK = ['not_authorized', 'hold_expired'];
@@ -10,7 +11,9 @@ const LOST_TRACK = ['not_authorized', 'hold_expired'];
 /** Writes into the draft what a reconciliation found. The processor is right about the card, and the order about its sagas. */
 export function recordFindings(draft: Payment, { order, intents }: Findings): void {
   for (const found of intents) recordIntent(draft, found);
-  if (!order) return;
+  if (!order) return recordNoOrder(draft);
+  // A new doubt has come since the order was read, and perhaps a refund with it.
+  if (!draft.inDoubt) recordGrants(draft, order.refunds);
   draft.consumerId ??= order.consumerId;
   if (order.phase === 'ended') draft.released = true;
   else if (order.phase !== 'placing') recordApprovals(draft, order, intents);
@@ -37,11 +40,30 @@ function recordRefund(draft: Payment, revision: number, found: FoundIntent['refu
   const ownId = refundIdIn(found.key, draft.orderId);
   const sameId = draft.refunds.find(({ id }) => id === ownId);
   const known =
-    draft.refunds.find((it) => it.processorId === processorId) ?? (sameId?.processorId ? undefined : sameId);
+    draft.refunds.findLast((it) => it.processorId === processorId) ?? (sameId?.processorId ? undefined : sameId);
   // The order has heard of a failure, which is final. If the money went after all, that is one more refund.
   if (known && (known.status !== 'failed' || status === 'failed')) Object.assign(known, facts);
   else if (!ownId || sameId) draft.refunds.push({ id: adoptedRefundId(processorId), cause: 'adopted', ...facts });
   else draft.refunds.push({ id: ownId, cause: ownId.startsWith('release-') ? 'release' : 'request', ...facts });
+}
+
+function recordNoOrder(draft: Payment): void {
+  if (draft.capture !== 'wanted' || draft.authorizations.some(({ amount }) => amount !== undefined)) return;
+  Object.assign(draft, { capture: 'failed', captureFailure: 'not_authorized' });
+}
+
+/** A refund goes out only while the order has it granted, and has forgotten no other that it might stand for. */
+function recordGrants(draft: Payment, ofOrder: readonly OrderRefund[]): void {
+  const inOrder = (refund: Refund): OrderRefund | undefined => ofOrder.find(({ id }) => id === refund.id);
+  const isGranted = (refund: Refund): boolean => ['APPROVED', 'SUCCEEDED'].includes(inOrder(refund)?.state ?? '');
+  const requested = draft.refunds.filter(({ cause }) => cause === 'request');
+  const hasForgotten = requested.some((it) => drawsOnCapture(it) && !isGranted(it) && inOrder(it)?.state !== 'FAILED');
+  for (const refund of requested) {
+    if (isGranted(refund)) refund.granted ??= inOrder(refund);
+    if (refund.status !== 'wanted' || inOrder(refund)?.state === 'SUCCEEDED') continue;
+    if (!isGranted(refund)) fail(refund, 'not_granted');
+    else if (hasForgotten) fail(refund, 'order_lacks_a_refund');
+  }
 }
 
 function approve(draft: Payment, revision: number, amount: number): void {

@@ -62,7 +62,7 @@ function lookUp({ orderId, authorizations, refunds }: Payment): Call | undefined
     authorization.stale = undefined;
     return { type: 'lookUpIntent', orderId, revision: authorization.revision, intentId: authorization.intent.id };
   }
-  const refund = refunds.find(({ stale, status }) => stale && status !== 'failed');
+  const refund = refunds.find(({ stale, status, processorId }) => stale && processorId && status !== 'failed');
   if (!refund?.processorId) return undefined;
   refund.stale = undefined;
   return { type: 'lookUpRefund', orderId, refundId: refund.id, processorId: refund.processorId };

@@ -1,10 +1,8 @@
-import type { Refund as OrderRefund } from '@tiffin/contracts';
 import type { Hint, Intent } from '../processor/card-processor.ts';
 import { type Authorization, hasMoney, isWaitingOnCardholderOrBank } from './authorization.ts';
 import type { Call, CallResult } from './call.ts';
 import { recordFindings } from './findings.ts';
 import { authorizationOf, inForce, isWaitingToCapture, open, type Asker, type Payment } from './payment.ts';
-import type { Refund } from './refund.ts';
 
 interface Authorize {
   type: 'authorize';
@@ -17,15 +15,6 @@ interface Authorize {
   replyTo: Asker;
 }
 
-interface Grant {
-  type: 'refund';
-  refundId: string;
-  /** The card's part. */
-  amount: number;
-  /** All of the order's refunds, this one included. */
-  ofOrder?: readonly OrderRefund[];
-}
-
 export type Input =
   | Authorize
   | { type: 'abort' | 'adopt'; revision: number; replyTo: Asker }
@@ -33,7 +22,8 @@ export type Input =
   /** An operator wants a release's failed refund sent again. */
   | { type: 'retryRelease' }
   | { type: 'capture' }
-  | Grant
+  /** `amount` is the card's part. */
+  | { type: 'refund'; refundId: string; amount: number }
   /** An operator, or a payout run, doubts the record. */
   | { type: 'reconcile' }
   /** The outcome of `payment.call`. */
@@ -67,7 +57,9 @@ export function record(draft: Payment, input: Input): void {
       draft.capture ??= 'wanted';
       return;
     case 'refund':
-      return recordGrant(draft, input);
+      if (draft.refunds.some(({ id }) => id === input.refundId)) return;
+      draft.refunds.push({ id: input.refundId, cause: 'request', amount: input.amount, status: 'wanted' });
+      return;
     case 'reconcile':
       return;
     case 'result':
@@ -94,30 +86,12 @@ function raisesDoubt(payment: Payment, input: Input): boolean {
     case 'release':
       return !isFunded;
     case 'refund':
-      return payment.capture !== 'done';
+      // Always: it may be one that a restored order grants anew, or that a restored payment hears of again.
+      return true;
     case 'recheck':
       return isWaitingToCapture(payment);
     default:
       return input.type === 'reconcile';
-  }
-}
-
-/** The refunds that were made for an order which no longer has them. */
-export function forgottenBy(ofOrder: Grant['ofOrder'], { refunds }: Payment): Refund[] {
-  const made = refunds.filter(({ cause, status }) => cause === 'request' && status !== 'failed');
-  return ofOrder ? made.filter(({ id }) => !ofOrder.some((it) => it.id === id)) : [];
-}
-
-function recordGrant(draft: Payment, { refundId: id, amount, ofOrder }: Grant): void {
-  const granted = ofOrder?.find((it) => it.id === id);
-  const known = draft.refunds.find((it) => it.id === id);
-  if (known) {
-    known.granted ??= granted;
-  } else if (amount > 0 && forgottenBy(ofOrder, draft).length > 0) {
-    // The order has been restored from a backup, and this may be the forgotten refund, asked for anew.
-    draft.refunds.push({ id, cause: 'request', amount, granted, status: 'failed', failure: 'order_lacks_a_refund' });
-  } else {
-    draft.refunds.push({ id, cause: 'request', amount, granted, status: 'wanted' });
   }
 }
 

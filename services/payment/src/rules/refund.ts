@@ -32,6 +32,11 @@ export function drawsOnCapture({ status }: Refund): boolean {
   return status === 'sent' || status === 'pending' || status === 'succeeded';
 }
 
+export function fail(refund: Refund, failure: string): void {
+  refund.status = 'failed';
+  refund.failure = failure;
+}
+
 export function sumOf(refunds: readonly Refund[]): number {
   return refunds.reduce((sum, { amount }) => sum + amount, 0);
 }

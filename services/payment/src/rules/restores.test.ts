@@ -19,7 +19,14 @@ class Life {
 
   constructor(confirmations) {
     this.processor = new ModelProcessor({ confirmations, refunds: 'succeeded' });
-    this.order = this.processor.order = { consumerId: 'c', total: 0, revision: 0, phase: 'placing', accepted: false };
+    this.order = this.processor.order = {
+      consumerId: 'c',
+      total: 0,
+      revision: 0,
+      phase: 'placing',
+      accepted: false,
+      refunds: [],
+    };
   }
 
   #give(input) {
@@ -59,6 +66,13 @@ class Life {
     this.send({ type: 'capture' });
   }
 
+  refund(id, amount) {
+    const refund = { id, state: 'APPROVED' };
+    this.order.refunds.push(refund);
+    this.send({ type: 'refund', refundId: id, amount });
+    refund.state = 'SUCCEEDED';
+  }
+
   /** With `resend`, the messages that the backup lacks come again, except the commands that are past their deadline. */
   restore(which, resend) {
     const { payment, heard } = this.backups[which % this.backups.length];
@@ -86,7 +100,7 @@ test('from a backup of any moment, a cancel gives everything back, and a deliver
     revisions.forEach(([amount], index) => life.authorize(index + 1, amount));
     if (reached !== 'approved') life.accept();
     const refunds = reached === 'refunded' && ending === 'deliver' && order.total > 0 ? [300] : [];
-    for (const amount of refunds) life.send({ type: 'refund', refundId: 'before', amount });
+    for (const amount of refunds) life.refund('before', amount);
 
     life.restore(backup, resend);
     if (ending === 'cancel') {
@@ -94,7 +108,7 @@ test('from a backup of any moment, a cancel gives everything back, and a deliver
       expect(processor.refunded('succeeded')).toBe(processor.captured);
     } else {
       if (reached === 'approved') life.accept();
-      if (order.total > 0) life.send({ type: 'refund', refundId: 'after', amount: 100 });
+      if (order.total > 0) life.refund('after', 100);
       expect(processor.captured).toBe(order.total);
       expect(processor.refunded('succeeded')).toBe((refunds[0] ?? 0) + (order.total > 0 ? 100 : 0));
       expect(life.events.filter(({ type }) => /Failed|Lost|Found/.test(type))).toEqual([]);

@@ -1,7 +1,16 @@
-import { amount, basisPoints, fault, holdReason, id, orderId, settlementState } from '@tiffin/contracts';
+import {
+  amount,
+  basisPoints,
+  fault,
+  holdReason,
+  id,
+  orderId,
+  settlementState,
+  storeDiscountOf,
+} from '@tiffin/contracts';
 import { actsFor, notFound, type RouteRequest } from '@tiffin/kit';
 import { z } from 'zod';
-import { NOTHING, saleOf, storeDiscountOf } from '../rules/amounts.ts';
+import { NOTHING, saleOf } from '../rules/amounts.ts';
 import { refundsOf } from '../rules/refunds.ts';
 import { standingOf } from '../rules/standing.ts';
 import { ratesFor } from '../stores/terms-table.ts';

@@ -1,5 +1,5 @@
-import type { OrderFacts, Refund } from '@tiffin/contracts';
-import { minus, saleOf, storeDiscountOf } from './amounts.ts';
+import { storeDiscountOf, type OrderFacts, type Refund } from '@tiffin/contracts';
+import { minus, saleOf } from './amounts.ts';
 import { difference, type Entry, type StoreLine } from './entry.ts';
 import { earningOf, type Facts } from './facts.ts';
 import { positionOf, storesPart, type Booked } from './position.ts';
@@ -25,6 +25,10 @@ function nextStep(facts: Facts, order: OrderFacts, booked: Booked): Step | undef
     const earning = earningOf(facts);
     if (!earning || !rates) return undefined;
     return { kind: 'sale', to: { ...booked, sale: { ...earning, split: saleOf(order, rates) } } };
+  }
+
+  if (booked.sale.fundedBy === 'platform' && earningOf(facts)?.fundedBy === 'card') {
+    return { kind: 'late_capture', to: { ...booked, sale: { ...booked.sale, fundedBy: 'card' } } };
   }
 
   const made = refundsMade(facts);

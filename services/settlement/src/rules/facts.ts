@@ -45,6 +45,13 @@ export const KNOWN_VALUES = {
   'refunds.fault': ['store', 'platform'],
 };
 
+/** Whether the order says less of a refund than was known, after money has gone back to the customer or set out. */
+function isForgotten(known: Refund, { refunds }: OrderFacts): boolean {
+  const now = refunds.find(({ id }) => id === known.id);
+  if (known.state !== 'SUCCEEDED') return !now && known.adopted === true && known.state === 'APPROVED';
+  return now?.state !== 'FAILED' && !(now?.state === 'SUCCEEDED' && (now.fault || known.adopted));
+}
+
 /**
  * Takes the order if it is the later one. A restored order service counts versions that it has used before, and may
  * have forgotten a refund that was made, which only its failure undoes.
@@ -54,11 +61,7 @@ export function withOrder(facts: Facts, order: OrderFacts): Facts {
   if (!known) return { ...facts, order };
   if (order.version <= known.version && (order.changedAt ?? '') <= (known.changedAt ?? '')) return facts;
 
-  const hasOutcome = ({ state, fault }: Refund): boolean => state === 'FAILED' || (state === 'SUCCEEDED' && !!fault);
-  const forgotten = known.refunds.filter(
-    (made) =>
-      made.state === 'SUCCEEDED' && made.fault && !order.refunds.some((it) => it.id === made.id && hasOutcome(it)),
-  );
+  const forgotten = known.refunds.filter((refund) => isForgotten(refund, order));
   const others = order.refunds.filter(({ id }) => !forgotten.some((made) => made.id === id));
   return { ...facts, order: { ...order, refunds: [...forgotten, ...others] } };
 }

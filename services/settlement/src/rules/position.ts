@@ -1,5 +1,5 @@
-import type { OrderFacts, Refund } from '@tiffin/contracts';
-import { NOTHING, afterRefunds, atStoresFault, storeDiscountOf, sumOf, type Split } from './amounts.ts';
+import { storeDiscountOf, sumOfRefunds, type OrderFacts, type Refund } from '@tiffin/contracts';
+import { NOTHING, afterRefunds, atStoresFault, type Split } from './amounts.ts';
 import type { Leg } from './entry.ts';
 import type { Earning } from './facts.ts';
 
@@ -14,8 +14,8 @@ export const storesPart = (order: OrderFacts, { sale, refunds }: Booked): Split 
   sale ? afterRefunds(sale.split, order, refunds) : NOTHING;
 
 function paidByCard(order: OrderFacts, refunds: readonly Refund[], reversedBase: number): Leg[] {
-  const [refunded, storesFault] = [sumOf(refunds), sumOf(atStoresFault(refunds))];
-  const asPoints = sumOf(refunds, ({ points = 0 }) => points);
+  const [refunded, storesFault] = [sumOfRefunds(refunds), sumOfRefunds(atStoresFault(refunds))];
+  const asPoints = sumOfRefunds(refunds, ({ points = 0 }) => points);
   return [
     { account: 'card_receipts', amount: order.total - (refunded - asPoints) },
     { account: 'platform_coupons', amount: order.discount - storeDiscountOf(order) },

@@ -1,5 +1,6 @@
+import { portion as share } from '@tiffin/contracts';
 import fc from 'fast-check';
-import { saleOf, share } from './amounts.ts';
+import { saleOf } from './amounts.ts';
 import { difference } from './entry.ts';
 import { withOrder } from './facts.ts';
 import { newSettlement, settle } from './settlement.ts';
@@ -147,6 +148,21 @@ test('a restored order is believed, though its version is lower, and a refund th
   const restored = { ...refunded, version: 4, changedAt: '2027-01-02T00:00:00Z', refunds: [refundOf(1, 'REQUESTED')] };
   const { standing } = play([{ rates }, { captured: true }, { order: refunded }, { order: restored }]);
   expect(standing).toMatchObject({ holds: ['refund_pending'], net: NET - 5565 });
+});
+
+test('so does an adopted one, or else its hold', () => {
+  const refunded = orderFacts({ version: 6, changedAt: '2027-01-01T00:00:00Z', refunds: [byHand] });
+  const news = [{ rates }, { captured: true }, { order: refunded }];
+  const restored = { order: { ...refunded, version: 4, changedAt: '2027-01-02T00:00:00Z', refunds: [] } };
+  expect(play([...news, restored]).standing.holds).toEqual(['awaiting_fault']);
+  expect(play([...news, { refundFaults: { hand: 'store' } }, restored]).standing.net).toBe(NET - 2385);
+});
+
+test('a capture that is found after the platform bore its failure is booked, with no second line', () => {
+  const sold = [{ rates }, { order: orderFacts() }];
+  const late = play([...sold, { captureFailed: true }, decided('platform'), { captured: true }]);
+  expect(late.accounts).toEqual(play([...sold, { captured: true }]).accounts);
+  expect(late.lines).toHaveLength(1);
 });
 
 const story = fc.record({
