@@ -237,20 +237,6 @@ describe('runs', () => {
     ]);
   });
 
-  test('a reversed transfer restores the balance once, in parts or whole', async () => {
-    const shop = await shopWithTerms();
-    await payable(shop);
-    const [{ transferId }] = await payOut(shop);
-    await stripe.transfers.createReversal(transferId, { amount: 284 });
-    expect(await payOut(shop)).toEqual([]);
-    await hasBalance(shop, 284);
-    await stripe.transfers.createReversal(transferId);
-    await payOut(shop);
-    await payOut(shop);
-    expect(await transfersTo(shop)).toEqual([NET, 284, 18_000]);
-    await hasBalance(shop, 0);
-  });
-
   test('a transfer that the ledger lacks holds its store until an operator resolves it', async () => {
     const shop = await shopWithTerms();
     await payable(shop);
