@@ -117,6 +117,15 @@ test('a run finds a refund made by hand that no webhook has reported, and leaves
   await reads(`/api/orders/${id}`, { refunds: [{ amount: 23_000 }] });
 });
 
+test('an order that is refunded by hand after its payout is among the faults to decide', async () => {
+  const { shop, order } = await paidShop();
+  await refundByHand(order.id, 3000);
+  await reads(`/api/backoffice/orders?holdReason=awaiting_fault&storeId=${shop.store.id}`, {
+    items: [{ orderId: order.id, settlement: 'COMPLETED' }],
+  });
+  expect(await metric('settlement', 'tiffin_settlement_holds', { reason: 'awaiting_fault' })).toBeGreaterThan(0);
+});
+
 describe('a transfer that Stripe', () => {
   /** Other suites' stores are paid first, so that the fault spares them. */
   async function onlyShopToPay() {

@@ -88,7 +88,6 @@ export async function findOrders(db: Queries, search: Search, limit: number, zon
     const value = search[name as keyof typeof COLUMNS];
     if (value !== undefined) conditions.push(`${column} = ${given(value)}`);
   }
-  if (search.holdReason) conditions.push(`settlement = 'HOLD'`);
   if (search.from) conditions.push(`placed_at >= ${instant(search.from, 0)}`);
   if (search.to) conditions.push(`placed_at < ${instant(search.to, 1)}`);
 
