@@ -4,4 +4,5 @@ export { connectStripe, type StripeSettings, stripeSettings } from './client.ts'
 export { type MoneyAttempt, moveMoneyOnce } from './move-money-once.ts';
 export { describeRefusal, isMissing, isRefusal, type RefusalDescription } from './refusals.ts';
 export { withoutSecrets } from './without-secrets.ts';
+export { LookUpRefused } from './write.ts';
 export { keyMayHaveExpired, writeOnce } from './write-once.ts';

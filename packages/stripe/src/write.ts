@@ -1,4 +1,5 @@
 import Stripe from 'stripe';
+import { describeRefusal, isRefusal } from './refusals.ts';
 import { withoutSecrets } from './without-secrets.ts';
 
 export interface Write<T> {
@@ -8,12 +9,19 @@ export interface Write<T> {
   lookUp(): Promise<T | undefined>;
 }
 
-/** A refused look-up says nothing about the write, so its error must not pass for a refusal of that. */
+/** It says nothing about the write, so it is no refusal of that. Nor will it pass by itself: the key may lack a right. */
+export class LookUpRefused extends Error {
+  constructor(refusal: Stripe.errors.StripeError) {
+    const { code, message, requestId } = describeRefusal(refusal);
+    super(`Stripe refused a look-up: ${message} (${[code, requestId].filter(Boolean).join(', ')})`);
+  }
+}
+
 export async function lookUp<T>(write: Write<T>): Promise<T | undefined> {
   try {
     return await write.lookUp();
   } catch (error) {
-    throw withoutSecrets(error);
+    throw isRefusal(error) ? new LookUpRefused(error) : withoutSecrets(error);
   }
 }
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { startSandbox } from '@tiffin/sandbox';
-import { connectStripe, isRefusal, keyMayHaveExpired, moveMoneyOnce, writeOnce } from './index.ts';
+import { connectStripe, isRefusal, keyMayHaveExpired, LookUpRefused, moveMoneyOnce, writeOnce } from './index.ts';
 
 let dataDir, sandbox, stripe, attempt, reasons;
 
@@ -83,9 +83,19 @@ test.each([
   ['writeOnce', (write) => writeOnce({ ...transfer, ...write, lookUpFirst: true })],
 ])('in %s, a refused look-up is no refusal, and nothing is sent', async (_, make) => {
   const error = await make({ lookUp: () => stripe.transfers.list({ limit: 101 }) }).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(LookUpRefused);
   expect(error.message).toContain('limit must be');
   expect(isRefusal(error)).toBe(false);
   expect(await transfers()).toEqual([]);
+});
+
+test('a refused look-up holds the call once, and one that merely fails does not', async () => {
+  await expect(move({ lookUp: () => Promise.reject(new Error('timeout')) })).rejects.toThrow('timeout');
+  expect(reasons).toEqual([]);
+  const refused = { lookUp: () => stripe.transfers.list({ limit: 101 }) };
+  await expect(move(refused)).rejects.toThrow(LookUpRefused);
+  await expect(move(refused)).rejects.toThrow(LookUpRefused);
+  expect(reasons).toEqual([expect.stringMatching(/^Stripe refused a look-up: limit must be .*req_/)]);
 });
 
 test.each([
