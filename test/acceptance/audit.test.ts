@@ -85,7 +85,10 @@ test('it names a missing message, a double charge, a wrong ledger line and sums 
     ]);
   await shift(100);
   const subjects = [...idsOf(shop), missed.id, twice.id, misbooked.id, transfer.id];
-  const { about, findings } = await audit(subjects, '--record').finally(() => shift(-100));
+  const [{ about, findings }, { stdout }] = await Promise.all([
+    audit(subjects, '--record'),
+    tiffin('audit', '--grace', '5'),
+  ]).finally(() => shift(-100));
   expect(new Set(about)).toEqual(
     new Set([
       `${missed.id} settlement_differs: The order is at version 4, but settlement has 2.`,
@@ -99,6 +102,11 @@ test('it names a missing message, a double charge, a wrong ledger line and sums 
       `consumer ${shop.customer.id} points_differ: The balance has 300 from orders, which add up to 200.`,
       `transfer ${transfer.id} unknown_transfer: Stripe sent 5 to ${shop.account}, and no payout has it.`,
     ]),
+  );
+  const repair = `POST /api/orders/${missed.id}/republish`;
+  expect(findings).toContainEqual(expect.objectContaining({ subject: missed.id, repair }));
+  expect(stdout).toContain(
+    `${missed.id}  settlement_differs\n  The order is at version 4, but settlement has 2.\n  Repair: ${repair}\n`,
   );
   expect(await metric('backoffice', 'tiffin_audit_findings')).toBe(findings.length);
 });

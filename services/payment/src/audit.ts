@@ -19,6 +19,7 @@ const intentOf = (intent: Stripe.PaymentIntent): StripeIntent => ({
   id: intent.id,
   created: intent.created,
   orderId: intent.metadata['orderId'] ?? null,
+  amount: fromStripeAmount(intent.amount, intent.currency),
   held: intent.status === 'requires_capture' ? fromStripeAmount(intent.amount, intent.currency) : 0,
   captured: fromStripeAmount(intent.amount_received, intent.currency),
 });

@@ -5,7 +5,7 @@ import { repairs } from './repairs.ts';
 /** A copy that is ahead comes from before its owner was restored, and says nothing about either. */
 export function copyDetails(of: string, copied: number, version: number, details: Detail[]): Detail[] {
   if (copied < version) return [`The back office has version ${copied} of ${of}, not ${version}.`];
-  return copied === version && version > 0 ? details : [];
+  return copied === version ? details : [];
 }
 
 export function backOfficeDifferences(order: Order, view: OrderView): Difference[] {
@@ -28,13 +28,13 @@ export function backOfficeDifferences(order: Order, view: OrderView): Difference
       'the ticket',
       copy.cookingVersion,
       ticket?.version ?? 0,
-      mismatches(holder, copy, { cooking: ticket?.state }),
+      mismatches(holder, copy, { cooking: ticket?.version ? ticket.state : null }),
     ),
     copyDetails(
       'the payment',
       copy.paymentVersion,
       payment?.version ?? 0,
-      mismatches(holder, copy, { payment: payment?.state }),
+      mismatches(holder, copy, { payment: payment?.version ? payment.state : null }),
     ),
     copyDetails(
       'the delivery',
@@ -47,9 +47,9 @@ export function backOfficeDifferences(order: Order, view: OrderView): Difference
       copy.settlementVersion,
       told?.version ?? 0,
       mismatches(holder, copy, {
-        settlement: told?.state,
+        settlement: told?.state ?? 'OPEN',
         holdReason: told?.holdReason,
-        heldAmount: settlement?.heldAmount,
+        heldAmount: settlement?.heldAmount ?? 0,
       }),
     ),
   );

@@ -46,13 +46,17 @@ function recordDetails({ authorizations, refunds }: Payment, intents: readonly I
   const intentOf = (revision: number | undefined): Intent | undefined =>
     intents.find(({ id }) => id === authorizations.find((it) => it.revision === revision)?.intent?.id);
   return [
-    ...authorizations.flatMap(({ revision, intent }) => {
+    ...authorizations.flatMap(({ revision, amount, confirmed, intent }) => {
       if (!intent) return [];
-      const { held, captured } = intentOf(revision) ?? {};
-      if (held === undefined || captured === undefined)
-        return `Stripe has no PaymentIntent ${intent.id} for the order.`;
-      const fits = (intent.status === 'held') === held > 0 && (intent.status === 'captured') === captured > 0;
-      return !fits && `Payment has ${intent.id} as ${intent.status}, but it has ${held} held and ${captured} captured.`;
+      const made = intentOf(revision);
+      if (!made) return `Stripe has no PaymentIntent ${intent.id} for the order.`;
+      const [isHeld, isCaptured] = [made.held > 0, made.captured > 0];
+      return [
+        ((intent.status === 'held') !== isHeld || (intent.status === 'captured') !== isCaptured) &&
+          `Payment has ${intent.id} as ${intent.status}, but it has ${made.held} held and ${made.captured} captured.`,
+        (isHeld || isCaptured) && !confirmed && `Payment has ${intent.id} as never confirmed.`,
+        amount !== undefined && amount !== made.amount && `${intent.id} is for ${made.amount}, not ${amount}.`,
+      ];
     }),
     ...refunds.flatMap(({ id, revision, processorId, status, amount }) => {
       if (!processorId && (status === 'failed' || amount === 0)) return [];

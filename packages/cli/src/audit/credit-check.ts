@@ -12,7 +12,7 @@ export const creditCheck = listCheck({
     if (!given)
       return (
         received &&
-        found('credit_differs', repairs.ledger(), `It gave ${received.amount} points, and settlement lacks it.`)
+        found('credit_differs', repairs.creditAgain(), `It gave ${received.amount} points, and settlement lacks it.`)
       );
     const { state, storeId, consumerId, mechanism, legs } = given;
     if (state === 'PENDING') {

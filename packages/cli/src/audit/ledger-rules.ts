@@ -74,7 +74,9 @@ export function ledgerDifferences(order: Order, settlement: Settlement, standing
   const { sale, refunds } = standing;
   const fee = riderFee(order, facts.riderId);
   const inLedger = (...details: Detail[][]): Difference[] => found('ledger_differs', repairs.ledger(), ...details);
-  const beforeRefunds = legs.filter((leg) => !isOfRefund(leg));
+  const beforeRefunds = legs
+    .filter((leg) => !isOfRefund(leg))
+    .map((leg) => (leg.kind === 'late_capture' && facts.decision ? { ...leg, kind: 'sale' } : leg));
   return firstOf(
     () => inLedger(legMismatches('the order', legs, [...saleAfter(order, sale, refunds), ...fee])),
     () =>

@@ -13,9 +13,9 @@ function amountDetails(order: Order): Detail[] {
 
 function refundDetails(order: Order): Detail[] {
   const standing = order.refunds.filter(({ state }) => state === 'APPROVED' || state === 'SUCCEEDED');
-  // One that has failed since may have decided what was left for another.
+  // One that has since failed, or been cut short and rounded anew, may have decided what was left for another.
   const granted = order.refunds.filter(({ state }) => state !== 'REQUESTED' && state !== 'DENIED');
-  const baseRanOut = sharesOf(order, granted) >= baseOf(order);
+  const baseRanOut = sharesOf(order, granted) + granted.length >= baseOf(order);
   const cardRanOut = sumOf(granted, cardPartOf) >= order.total;
   const [refunded, toCard] = [amountOf(standing), sumOf(standing, cardPartOf)];
   return [

@@ -1,4 +1,5 @@
 // The payment that an order calls for.
+import { adoptedRefundId } from '@tiffin/contracts';
 import { cardPartOf } from './arithmetic.ts';
 import { firstOf, found, mismatches, sumOf, type Detail, type Difference } from './check.ts';
 import { hasEnded, type Order, type Payment } from './order-view.ts';
@@ -62,15 +63,35 @@ function refundDetails(order: Order, payment: Payment): Detail[] {
   ];
 }
 
+/** Payment keeps each approval, to give it back to an order that has been restored. */
+function approvalDetails(order: Order, { refunds }: Payment): Detail[] {
+  const mayBeCutShort = refunds.some(({ cause }) => cause === 'adopted');
+  return refunds.flatMap(({ id, status, granted }) => {
+    const refund = order.refunds.find((it) => it.id === id);
+    if (!refund || granted?.share === undefined || status === 'pending') return [];
+    const { amount, card, points, share, fault } = refund;
+    const holder = `Payment's copy of the refund ${id}`;
+    return [
+      ...mismatches(holder, granted, { id, points, fault: refund.adopted ? granted.fault : fault }),
+      ...(mayBeCutShort ? [] : mismatches(holder, granted, { amount, card, share })),
+    ];
+  });
+}
+
+function causeOf({ id, processorId = '' }: Payment['refunds'][number]): string {
+  if (id.startsWith('release-')) return 'release';
+  return id === adoptedRefundId(processorId) ? 'adopted' : 'request';
+}
+
 function recordDetails(order: Order, payment: Payment): Detail[] {
   const { capture, released = false } = payment;
   const approved = inForce(payment);
-  const asked = new Set(order.refunds.map(({ id }) => id));
-  const mislabeled = payment.refunds.find(({ id, cause }) => cause === 'release' && asked.has(id));
   const common = [
     payment.authorizations.some(({ revision }) => revision > order.revision) &&
       `The order has had ${order.revision} revisions, and the payment more.`,
-    mislabeled && `Payment has the refund ${mislabeled.id} as a cancellation's.`,
+    payment.lost && heldBy(payment) > 0 && 'Payment has its hold both as lost and as held.',
+    ...payment.refunds.flatMap((it) => mismatches(`Payment's refund ${it.id}`, it, { cause: causeOf(it) })),
+    ...approvalDetails(order, payment),
   ];
   if (hasEnded(order))
     return [...common, approved && !released && 'The order has ended, and its payment is not released.'];
@@ -79,6 +100,8 @@ function recordDetails(order: Order, payment: Payment): Detail[] {
   return [
     ...common,
     ...mismatches('Payment', { authorized: approved?.amount, released }, { authorized: order.total, released: false }),
+    !payment.authorizations.some(({ revision, verdict }) => revision === 0 && verdict === 'approved') &&
+      'The order stands, and payment has its checkout as not approved.',
     !captureFits &&
       `The order's progress is ${order.progress ?? 'none'}, but its capture is ${capture ?? 'not wanted'}.`,
   ];
@@ -86,11 +109,20 @@ function recordDetails(order: Order, payment: Payment): Detail[] {
 
 export function paymentDifferences(order: Order, payment: Payment | undefined): Difference[] {
   if (!payment) return sumDifferences(order, payment);
+  const unsent = order.refunds.find(
+    ({ id, state }) => state === 'APPROVED' && !payment.refunds.some((it) => it.id === id),
+  );
   // A release or an abort that came first leaves a payment that knows no consumer.
   const consumerId = (payment.consumerId ?? inForce(payment)) ? order.consumerId : undefined;
   return [
     ...found('owner_differs', repairs.row(), mismatches('Payment', payment, { orderId: order.id, consumerId })),
     ...firstOf(
+      () =>
+        found(
+          'payment_differs',
+          repairs.republish(order.id),
+          unsent && `The refund ${unsent.id} is granted, and payment lacks it.`,
+        ),
       () => sumDifferences(order, payment),
       () => found('payment_differs', repairs.reconcile(order.id), refundDetails(order, payment)),
       () => found('payment_differs', repairs.row(), recordDetails(order, payment)),

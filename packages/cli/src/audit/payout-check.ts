@@ -13,7 +13,7 @@ const isTransferred = ({ state }: Payout): boolean => state === 'PAID' || state 
 
 function recordDetails(payout: Payout): Detail[] {
   const { runId, state, amount, reversed, transferId, failure, destination, call, lines } = payout;
-  const { repaid = 0, kept = 0, resolution = null } = payout;
+  const { repaid, kept, resolution } = payout;
   const carried = state === 'FAILED' || runId === null ? 0 : amount;
   const isDecided = resolution === null ? repaid + kept === 0 : (resolution === 'keep' ? kept : repaid) > 0;
   return [
@@ -21,6 +21,7 @@ function recordDetails(payout: Payout): Detail[] {
     (state === 'REVERSED') !== reversed > 0 && `It is ${state}, with ${reversed} reversed.`,
     (state === 'FAILED') !== (failure !== null) && `It is ${state}, with the failure ${failure ?? 'none'}.`,
     lines !== carried && `It should carry ${carried}, but its lines are ${lines}.`,
+    runId !== null && !payout.runExists && `There is no run ${runId}.`,
     runId !== null && !payout.inTerms && `It goes to ${destination}, which is in none of its store's terms.`,
     (!isDecided || repaid + kept > reversed) &&
       `Of ${reversed} reversed, ${repaid} is repaid and ${kept} kept, by the decision ${resolution ?? 'none'}.`,
@@ -28,7 +29,7 @@ function recordDetails(payout: Payout): Detail[] {
   ];
 }
 
-function ledgerDetails({ runId, storeId, state, amount, reversed, kept = 0, legs }: Payout): Detail[] {
+function ledgerDetails({ runId, storeId, state, amount, reversed, kept, legs }: Payout): Detail[] {
   const from = (account: string, sum: number): Posting[] => [
     { account: 'stores', ownerId: storeId, amount: sum },
     { account, amount: -sum },

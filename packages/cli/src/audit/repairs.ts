@@ -18,6 +18,8 @@ export const repairs = {
   setTerms: (storeId: string) => `PUT /api/settlement/stores/${part(storeId)} with the store's true terms`,
   resolveTransfer: (transferId: string) =>
     `POST /api/settlement/runs, then POST /api/settlement/unknown-transfers/${transferId}/resolve`,
+  creditAgain: () =>
+    `Repeat its POST /api/settlement/credits, with the same body and Idempotency-Key. Otherwise: ${ROW}`,
   rebuild: (service: string) => `tiffin rebuild ${service}`,
   deadLetter: () => 'tiffin dead-letters list, and tiffin dead-letters replay once its cause is fixed',
   call: () => 'tiffin calls list, and docs/runbooks.md#tiffinpaymentoutcomeunknown',

@@ -1,10 +1,11 @@
 // What settlement should have heard of an order, and concluded.
+import { pointsOf } from './arithmetic.ts';
 import { firstOf, found, mismatches, type Detail, type Difference } from './check.ts';
 import { ledgerDifferences } from './ledger-rules.ts';
 import type { Order, OrderView, Refund, Settlement } from './order-view.ts';
 import { capturedBy } from './payment-rules.ts';
 import { repairs } from './repairs.ts';
-import { needsFault, standingOf, type Standing } from './standing.ts';
+import { standingOf, type Standing } from './standing.ts';
 
 const KIND = 'settlement_differs';
 
@@ -20,27 +21,22 @@ function refundMismatches(holder: string, actual: readonly Refund[], expected: r
   ];
 }
 
-/** Either side may be the damaged one, so this is not for a call to repair unseen. */
-export function copyDifferences(order: Order, { facts }: Settlement): Difference[] {
-  if (facts.order?.version !== order.version) return [];
+/** At the same version, the two must be the same. Either may be the wrong one. */
+export function copyDifferences(order: Order, { facts: { order: copy } }: Settlement): Difference[] {
+  if (copy?.version !== order.version) return [];
   const { id, state, storeId, consumerId, placedAt, deliveredAt, wasted } = order;
   const { subtotal, deliveryFee, discount, storeShareBp, points, total } = order;
-  const amounts = { subtotal, deliveryFee, discount, storeShareBp, points, total };
+  const { spent: pointsSpent, earned: pointsEarned } = pointsOf(order);
+  const amounts = { subtotal, deliveryFee, discount, storeShareBp, points, total, pointsSpent, pointsEarned };
   const holder = "Settlement's copy";
+  const forgotten = copy.refunds.some(
+    (made) => made.state === 'SUCCEEDED' && !order.refunds.some((it) => it.id === made.id && it.state === made.state),
+  );
   return found(
     KIND,
-    repairs.chooseOrder(id),
-    mismatches(holder, facts.order, {
-      orderId: id,
-      state,
-      storeId,
-      consumerId,
-      placedAt,
-      deliveredAt,
-      wasted,
-      ...amounts,
-    }),
-    refundMismatches(holder, facts.order.refunds, order.refunds),
+    forgotten ? repairs.reconcile(id) : repairs.chooseOrder(id),
+    mismatches(holder, copy, { orderId: id, state, storeId, consumerId, placedAt, deliveredAt, wasted, ...amounts }),
+    refundMismatches(holder, copy.refunds, order.refunds),
   );
 }
 
@@ -74,7 +70,7 @@ function unheard(order: Order, { settlement, payment, delivery }: OrderView): Di
 
 function factDetails(order: Order, settlement: Settlement): Detail[] {
   const { facts, storeRates, lines, beingPaid } = settlement;
-  const { rates, decision, paid = false, refundFaults = {} } = facts;
+  const { rates, decision, paid = false, refundFaults = {}, outsideRefunds = [] } = facts;
   const transferred = lines.some(
     ({ kind, payoutState }) => kind === 'sale' && ['PAID', 'REVERSED'].includes(payoutState ?? ''),
   );
@@ -84,13 +80,16 @@ function factDetails(order: Order, settlement: Settlement): Detail[] {
     rates &&
       !storeRates.includes(rates.commissionBp) &&
       `Its rate of ${rates.commissionBp} is in none of the store's terms.`,
-    decision && !needsFault(order, facts) && 'It has a fault, and no loss to bear.',
+    // A capture that had failed may be made after all, once its fault is named.
+    decision && !order.wasted && !order.deliveredAt && 'It has a fault, and no loss to bear.',
     !beingPaid &&
       paid !== transferred &&
       `It counts as ${paid ? 'paid, and no' : 'unpaid, yet a'} transfer has carried its sale.`,
     ...Object.keys(refundFaults).map(
       (id) =>
-        !order.refunds.some((it) => it.id === id) && `It has a fault for the refund ${id}, which the order lacks.`,
+        !order.refunds.some((it) => it.id === id) &&
+        !outsideRefunds.includes(id) &&
+        `It has a fault for the refund ${id}, which the order lacks.`,
     ),
   ];
 }

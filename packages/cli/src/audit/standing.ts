@@ -14,32 +14,35 @@ export interface Standing {
 }
 
 /** The store did the work, and the customer is not paying. */
-export const needsFault = (order: Order, { captured, captureFailed }: Settlement['facts']): boolean =>
+const needsFault = (order: Order, { captured, captureFailed }: Settlement['facts']): boolean =>
   hasEnded(order) ? order.wasted : Boolean(order.deliveredAt && captureFailed && !captured);
 
-function earningOf(order: Order, facts: Settlement['facts']): { fundedBy: string; at: string } | undefined {
+function earningOf(order: Order, { facts, booked }: Settlement): { fundedBy: string; at: string } | undefined {
   const { decision, captured } = facts;
   if (needsFault(order, facts))
     return decision?.fault === 'platform' ? { fundedBy: 'platform', at: decision.at } : undefined;
-  return order.deliveredAt && captured ? { fundedBy: 'card', at: order.deliveredAt } : undefined;
+  if (!order.deliveredAt || !captured) return undefined;
+  // A sale that the platform funded keeps its time when the card is charged after all.
+  const wasFunded = decision?.fault === 'platform' && booked.sale?.at === decision.at;
+  return { fundedBy: 'card', at: wasFunded ? decision.at : order.deliveredAt };
 }
 
-export function standingOf(order: Order, { facts, heldByOperator }: Settlement): Standing {
-  const { rates, decision, refundFaults = {} } = facts;
+export function standingOf(order: Order, settlement: Settlement): Standing {
+  const { facts, heldByOperator } = settlement;
+  const { rates, decision, refundFaults = {}, outsideRefunds = [] } = facts;
   const idle = { holdReason: null, payable: false, needsTerms: false, refunds: [] };
   if (needsFault(order, facts) ? decision?.fault === 'store' : hasEnded(order))
     return { ...idle, state: 'CANCELED', net: 0 };
 
-  const earning = earningOf(order, facts);
-  const all = hasEnded(order)
-    ? []
-    : order.refunds.map((it) => ({ ...it, fault: it.fault ?? refundFaults[it.id] ?? null }));
-  const made = all.filter(({ state, fault }) => state === 'SUCCEEDED' && fault);
+  const earning = earningOf(order, settlement);
+  const all = order.refunds.map((it) => ({ ...it, fault: it.fault ?? refundFaults[it.id] ?? null }));
+  const made = needsFault(order, facts) ? [] : all.filter(({ state, fault }) => state === 'SUCCEEDED' && fault);
+  const refundLacksFault =
+    all.some(({ adopted, state, fault }) => adopted && state !== 'FAILED' && !fault) ||
+    outsideRefunds.some((id) => !refundFaults[id] && !all.some((it) => it.id === id));
   const holds = Object.entries({
     operator: heldByOperator,
-    awaiting_fault:
-      (hasEnded(order) && !decision) ||
-      all.some(({ adopted, state, fault }) => adopted && state !== 'FAILED' && !fault),
+    awaiting_fault: hasEnded(order) ? !decision : refundLacksFault,
     capture_failed: !decision && facts.captureFailed && !facts.captured,
     refund_pending: all.some(({ state }) => state === 'REQUESTED' || state === 'APPROVED'),
     no_terms: earning && !rates,
@@ -52,9 +55,10 @@ export function standingOf(order: Order, { facts, heldByOperator }: Settlement):
     payable,
     net: split ? afterRefunds(order, split, made).net : null,
     sale: earning && split && { ...earning, split },
-    refunds: earning?.fundedBy === 'card' && split ? made : [],
+    refunds: earning && split ? made : [],
   };
-  if (facts.paid) return { ...standing, state: 'COMPLETED' };
+  if (facts.paid)
+    return { ...standing, state: 'COMPLETED', holdReason: holds.includes('awaiting_fault') ? 'awaiting_fault' : null };
   if (holds[0]) return { ...standing, state: 'HOLD', holdReason: holds[0], needsTerms: holds.includes('no_terms') };
   return { ...standing, state: payable ? 'READY' : 'OPEN' };
 }

@@ -16,9 +16,13 @@ function progressOf({ ticket, delivery }: OrderView): string | null | undefined 
 }
 
 function isWoundUp({ wasted, progress }: Order, { ticket, delivery }: OrderView): boolean {
-  const withdrawn = wasted ? ticket?.state === 'WASTED' : !ticket || ['REJECTED', 'CANCELED'].includes(ticket.state);
-  const endOfDelivery = progress === 'delivered' ? 'DELIVERED' : 'CANCELED';
-  return withdrawn && delivery?.state === (progress === null ? undefined : endOfDelivery);
+  // A ticket that its store never saw is at version 0.
+  const endOfTicket = wasted ? 'WASTED' : ticket?.version ? 'CANCELED' : 'REJECTED';
+  if ((ticket?.state ?? 'REJECTED') !== endOfTicket || wasted === (progress === null || progress === 'accepted'))
+    return false;
+  if (progress === null) return !delivery;
+  const wasReady = progress !== 'accepted' && progress !== 'cooking';
+  return delivery?.state === (progress === 'delivered' ? 'DELIVERED' : 'CANCELED') && delivery.foodReady === wasReady;
 }
 
 function ticketDifferences(order: Order, { ticket }: OrderView): Difference[] {

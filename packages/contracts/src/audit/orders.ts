@@ -7,18 +7,17 @@ const [int, text, flag] = [z.int(), z.string(), z.boolean()];
 const byOrder = z.object({ id: orderId });
 const lines = z.array(z.object({ itemId: text, price: int, quantity: int }));
 
-const refunds = z.array(
-  z.object({
-    id: text,
-    amount: int,
-    state: text,
-    fault: text.nullable(),
-    card: int.optional(),
-    points: int.optional(),
-    share: int.optional(),
-    adopted: flag.optional(),
-  }),
-);
+const refund = z.object({
+  id: text,
+  amount: int,
+  state: text,
+  fault: text.nullable(),
+  card: int.optional(),
+  points: int.optional(),
+  share: int.optional(),
+  adopted: flag.optional(),
+});
+const refunds = z.array(refund);
 
 /** What an order has, and settlement keeps a copy of. */
 const copied = z.object({
@@ -85,11 +84,13 @@ export const auditPayments = auditList(
     state: text,
     capture: text.optional(),
     released: flag.optional(),
+    lost: flag.optional(),
     authorizations: z.array(
       z.object({
         revision: int,
         amount: int.optional(),
         verdict: text,
+        confirmed: flag.optional(),
         adopted: flag.optional(),
         intent: z.object({ id: text, status: text, captured: int }).optional(),
       }),
@@ -102,6 +103,7 @@ export const auditPayments = auditList(
         status: text,
         revision: int.optional(),
         processorId: text.optional(),
+        granted: refund.optional(),
       }),
     ),
     awaitsCall: flag,
@@ -133,11 +135,12 @@ export const auditSettlements = auditList(
     payable: flag,
     needsTerms: flag,
     facts: z.object({
-      order: copied.extend({ orderId: text }).optional(),
+      order: copied.extend({ orderId: text, pointsSpent: int, pointsEarned: int }).optional(),
       captured: flag.optional(),
       captureFailed: flag.optional(),
       riderId: text.optional(),
       decision: z.object({ fault: text, at: text }).optional(),
+      outsideRefunds: z.array(text).optional(),
       refundFaults: z.record(text, text).optional(),
       rates: z.object({ commissionBp: int, vatBp: int }).optional(),
       paid: flag.optional(),

@@ -12,6 +12,7 @@ export const stripeIntent = z.object({
   id: stripeId,
   created: int,
   orderId: text.nullable(),
+  amount: int,
   held: int,
   captured: int,
 });

@@ -17,7 +17,8 @@ export const balances = listForAudit(auditBalances, {
                then 'is claimed by no payout to its store'
              when order_id is not null then case
                when (select true from settlements where order_id = line.order_id) is null then 'is for no order' end
-             when (subtotal, store_discount, commission, vat) <> (0, 0, 0, 0) then 'is for no order, yet has its amounts'
+             when (subtotal, store_discount, commission, vat, base) <> (0, 0, 0, 0, net)
+               then 'has amounts that only an order has'
              when kind in ('carried_forward', 'brought_forward') then case
                when (net < 0) <> (kind = 'carried_forward') then 'has the wrong sign' end
              when kind = 'credit' then case
@@ -26,7 +27,8 @@ export const balances = listForAudit(auditBalances, {
                  then 'matches no credit' end
              when not exists (
                  select from payouts join ledger as entry on entry.payout_id = payouts.id and entry.leg = 1
-                 where transfer_id = reference and payouts.store_id = line.store_id and entry.kind = line.kind)
+                 where transfer_id = reference and payouts.store_id = line.store_id and entry.kind = line.kind
+                   and abs(entry.amount) = abs(line.net))
                then 'matches no transfer' end as fault) as judged
              where store_id = stores.id and fault is not null order by line.id + 0 limit 10) as stray_lines,
            array(select reference from lines

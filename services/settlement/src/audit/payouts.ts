@@ -6,6 +6,7 @@ export const payouts = listForAudit(auditPayouts, {
     db.all`select id from payouts where id < ${id} order by id desc limit ${limit}`,
   read: (db, ids) => db.all`
     select *, created_at < now() - interval '1 day' as overdue,
+           exists (select from runs where id = run_id) as run_exists,
            exists (select from terms where store_id = payouts.store_id and payout_account = destination) as in_terms,
            (select coalesce(sum(net), 0) from lines where payout_id = payouts.id) as lines,
            (select input from kit.outside_calls

@@ -1,0 +1,36 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { repairs } from '../../packages/cli/src/audit/repairs.ts';
+import { readOperations } from '../support/api-document.ts';
+
+const texts = Object.values(repairs).map((repair) => repair('ID', 'ID'));
+const [CALL, COMMAND, PAGE] = [
+  /(?:GET|PUT|POST) \/api[\w/:-]+/g,
+  /tiffin (?:(?:calls|dead-letters) )?[\w-]+/g,
+  /docs\/[\w-]+\.md#[\w-]+/g,
+];
+const named = (pattern, within = texts) => [...new Set(within.flatMap((text) => text.match(pattern) ?? []))];
+
+test('each repair names a call, a command or a procedure', () => {
+  expect(texts.filter((text) => ![CALL, COMMAND, PAGE].some((pattern) => text.match(pattern)))).toEqual([]);
+});
+
+test("each call that a repair or the audit's page names is in the API", async () => {
+  const calls = named(CALL, [...texts, readFileSync('docs/audit.md', 'utf8').replace(/\w{8}-[\w-]{27}/g, 'ID')]);
+  const operations = (await readOperations()).map(({ name }) => name.replace(/\{\w+\}/g, 'ID'));
+  expect(calls.length).toBeGreaterThan(5);
+  expect(calls.filter((call) => !operations.includes(call))).toEqual([]);
+});
+
+test.each(named(COMMAND))('%s is a command', async (command) => {
+  const words = command.split(' ').slice(1);
+  const { stdout } = await promisify(execFile)(process.execPath, ['dist/packages/cli/src/main.js', ...words, '--help']);
+  expect(stdout).toContain(`Usage: ${command} `);
+});
+
+test.each(named(PAGE))('%s is a heading', (link) => {
+  const [file, anchor] = link.split('#');
+  const headings = readFileSync(file, 'utf8').match(/(?<=^#+ ).*/gm);
+  expect(headings.map((heading) => heading.toLowerCase().replaceAll(' ', '-'))).toContain(anchor);
+});

@@ -1,0 +1,132 @@
+import { control, intentsOf, stripe } from '../../support/card-processor.ts';
+import { credit, ended } from '../../support/credits.ts';
+import { eventually } from '../../support/eventually.ts';
+import { accepted, cooking, delivered, onTheWay, refund, refundIs, riderOf } from '../../support/lifecycle.ts';
+import { orderPath, payOut, payable, settles, shopWithTerms } from '../../support/settlement.ts';
+import { openShop, sagasEnded } from '../../support/shop.ts';
+import { operator, reads, sql } from '../../support/stack.ts';
+
+async function canceled({ id }) {
+  await operator.post(`/api/orders/${id}/cancel`);
+  return reads(`/api/orders/${id}`, { state: 'CANCELED' });
+}
+
+async function refundedByHand({ id }, amount) {
+  const [intent] = await intentsOf(id);
+  await stripe.refunds.create({ payment_intent: intent.id, amount });
+  return reads(`/api/orders/${id}`, { refunds: [{ state: 'SUCCEEDED' }] });
+}
+
+/** Gives the order, once `step` has been done to it. */
+const then = async (placing, step) => {
+  const order = await placing;
+  await step(order);
+  return order;
+};
+
+const all = async (promises) =>
+  Object.fromEntries(await Promise.all(Object.entries(promises).map(async ([name, it]) => [name, await it])));
+
+/** Orders that a run then pays. */
+const paidOrders = ({ main, reversed, closed, large }, { couponCode }, dice) => ({
+  paid: then(payable(main, { couponCode, points: 100 + dice.below(100) }), async ({ id }) => {
+    await refund(main, id, 1000 + dice.below(3000), 'store');
+    await refund(main, id, 500 + dice.below(500), 'platform');
+    await settles(id, { state: 'READY' });
+  }),
+  reversed: payable(reversed),
+  unpayable: payable(closed),
+  large: payable(large),
+  larger: payable(large),
+});
+
+/** Orders that stay as they are, at every stage. */
+const otherOrders = ({ main, termless }, { couponCode }, dice) => ({
+  ready: payable(main, { couponCode }),
+  revised: then(main.approved(), async ({ id }) => {
+    await main.customer.post(`/api/orders/${id}/revise`, { lines: [{ itemId: 'tea', quantity: 1 + dice.below(3) }] });
+    await reads(`/api/orders/${id}`, { state: 'APPROVED', lines: [{}, {}] });
+  }),
+  waiting: main.approved({ points: 50 }),
+  accepted: accepted(main, {}, 600),
+  cooking: then(cooking(main), ({ id }) => riderOf(id)),
+  onTheWay: onTheWay(main),
+  declined: then(main.place({ couponCode, points: 20, paymentMethod: 'pm_card_chargeDeclined' }), ({ id }) =>
+    reads(`/api/orders/${id}`, { state: 'REJECTED' }),
+  ),
+  voided: main.approved({ couponCode }).then(canceled),
+  returned: accepted(main, {}, 600).then(canceled),
+  wasted: then(onTheWay(main).then(canceled), async ({ id }) => {
+    await settles(id, { state: 'HOLD' });
+    await operator.post(`${orderPath(id)}/fault`, { fault: 'platform' });
+  }),
+  undecided: cooking(main).then(canceled),
+  held: then(payable(main), ({ id }) => operator.post(`${orderPath(id)}/hold`, { reason: 'A complaint' })),
+  asked: then(payable(main), ({ id }) =>
+    main.customer.post(`/api/orders/${id}/refunds`, { reason: 'Cold', amount: 700 }),
+  ),
+  failedLate: then(payable(main), async ({ id }) => {
+    const refundId = await refund(main, id, 2000, 'store');
+    const [intent] = await intentsOf(id);
+    const { data } = await stripe.refunds.list({ payment_intent: intent.id });
+    await control(`refunds/${data[0].id}/fail`);
+    await refundIs(id, refundId, 'FAILED');
+  }),
+  inPoints: then(payable(main, { lines: [{ itemId: 'tea', quantity: 1 }], points: 4000 }), async ({ id, total }) => {
+    await refund(main, id, total + 300, 'store');
+  }),
+  adopted: then(payable(main), async (order) => {
+    await refundedByHand(order, 3000);
+    await settles(order.id, { state: 'HOLD' });
+    await operator.post(`${orderPath(order.id)}/fault`, { fault: 'store' });
+  }),
+  found: then(payable(main), (order) => refundedByHand(order, 1000)),
+  partlyByHand: then(accepted(main, {}, 600), (order) => refundedByHand(order, 3000)).then(canceled),
+  termless: delivered(termless),
+});
+
+/** Transfers that were made by hand: one is booked, one dismissed. */
+async function unknownTransfers({ account }) {
+  const send = (amount) => stripe.transfers.create({ amount, currency: 'krw', destination: account });
+  const transfers = await all({ book: send(400), dismiss: send(300) });
+  await payOut([]);
+  for (const [resolution, { id }] of Object.entries(transfers))
+    await operator.post(`/api/settlement/unknown-transfers/${id}/resolve`, { resolution });
+  return transfers;
+}
+
+/** Makes a little of everything that Tiffin stores. Gives each thing by a name, which is the same for any seed. */
+export async function makeHistory(dice) {
+  const price = () => 9000 + dice.below(2000);
+  const terms = () => ({ commissionBp: 500 + dice.below(500) });
+  const shops = await all({
+    main: shopWithTerms({ price: price(), coupon: { amount: 3001, uses: 100, storeShareBp: 5000 } }, terms()),
+    reversed: shopWithTerms({ price: price() }, terms()),
+    closed: shopWithTerms({ price: price() }, { ...terms(), payoutAccount: 'acct_closed' }),
+    large: shopWithTerms({ price: 30_000_000 }, terms()),
+    termless: openShop({ price: price() }),
+  });
+  const { main, reversed } = shops;
+  const first = await payable(main, { lines: [{ itemId: 'rice', quantity: 60 }] });
+  await reads(`/api/consumers/${main.customer.id}`, { points: Math.floor(first.subtotal / 100) });
+  const paid = await all(paidOrders(shops, main, dice));
+  const credits = await all({
+    small: credit(main, 100 + dice.below(800)).then(ended),
+    large: credit(main, 1000 + dice.below(800)).then(ended),
+    refused: credit(main, 90_000_000).then(ended),
+  });
+
+  const [paidOut, takenBack] = await payOut([main, reversed]);
+  await stripe.transfers.createReversal(paidOut.transferId, { amount: 284 });
+  await stripe.transfers.createReversal(takenBack.transferId, { amount: 1000 });
+  const transfers = await unknownTransfers(reversed);
+  await operator.post(`/api/settlement/payouts/${paidOut.id}/reversal`, { resolution: 'repay' });
+  await operator.post(`/api/settlement/payouts/${takenBack.id}/reversal`, { resolution: 'keep' });
+
+  const orders = { first, ...paid, ...(await all(otherOrders(shops, main, dice))) };
+  await Promise.all(Object.values(orders).map(({ id }) => sagasEnded(id)));
+  // A free rider would be given a delivery that a test has made to look WAITING.
+  await sql('delivery', 'update riders set available = false');
+  await eventually(async () => expect(await sql('settlement', 'select from runs where ended_at is null')).toEqual([]));
+  return { shops, orders, credits, transfers, payouts: { paidOut, takenBack } };
+}

@@ -1,0 +1,100 @@
+// Which cell of a field is corrupted, with what, and what a finding about it must name.
+import { randomUUID } from 'node:crypto';
+import { validate as isUuid } from 'uuid';
+
+const ofOrder = (row) => [row.order_id];
+
+/** By table. Where a row ties two things together, either may be named. */
+const SUBJECTS = {
+  'order.orders': (row) => [row.id, `coupon ${row.coupon?.code}`],
+  'order.stock': (row) => [`store ${row.store_id}`],
+  'order.stock_claims': (row) => [row.order_id, `store ${row.store_id}`],
+  'order.coupons': (row) => [`coupon ${row.code}`],
+  'order.store_copies': (row) => [`store ${row.id}`],
+  'order.menu_copies': (row) => [`store ${row.store_id}`],
+  'kitchen.stores': (row) => [`store ${row.id}`],
+  'kitchen.menu_items': (row) => [`store ${row.store_id}`],
+  'payment.customers': (row) => [`consumer ${row.consumer_id}`],
+  'consumer.consumers': (row) => [`consumer ${row.id}`],
+  'consumer.credits': (row) => [`credit ${row.id}`],
+  'settlement.stores': (row) => [`store ${row.id}`],
+  'settlement.terms': (row) => [`store ${row.store_id}`],
+  'settlement.ledger': (row) => [
+    row.order_id ?? (row.payout_id ? `payout ${row.payout_id}` : `credit ${row.credit_id}`),
+  ],
+  'settlement.lines': (row) => [row.order_id, `store ${row.store_id}`, `payout ${row.payout_id}`],
+  'settlement.runs': (row) => [`run ${row.id}`],
+  'settlement.payouts': (row) => [`payout ${row.id}`],
+  'settlement.unknown_transfers': (row) => [`transfer ${row.id}`],
+  'settlement.credits': (row) => [`credit ${row.id}`],
+  'backoffice.payouts': (row) => [`payout ${row.id}`],
+};
+
+export const subjectsOf = ({ service, table }, row) => (SUBJECTS[`${service}.${table}`] ?? ofOrder)(row);
+
+/**
+ * For the fields that need it: `in` picks the cells in which another record determines the field, `to` is the wrong
+ * value, and `names` gives the subjects.
+ */
+export function specialCases({ orders, shops }) {
+  const only = (...names) => ({ in: (row) => names.some((name) => orders[name].id === (row.order_id ?? row.id)) });
+  const each = (prefix, names, special) => Object.fromEntries(names.map((name) => [`${prefix}${name}`, special]));
+  const standing = only('paid', 'revised', 'waiting', 'accepted', 'inPoints', 'adopted');
+  const lower = { to: (value) => value - 1 };
+  const owners = ['order', 'payment', 'cooking', 'delivery', 'settlement'];
+  return {
+    'order.orders.saga_id': { to: () => randomUUID() },
+    'order.orders.cancel_request': { to: () => ({ by: 'operator', reason: 'canceled' }) },
+    'order.orders.revision': { ...only('revised'), ...lower },
+    'order.orders.coupon.code': only('paid', 'ready'),
+    'order.coupons.code': { in: (row) => row.used > 0 },
+    ...each('order.stock_claims.', ['order_id', 'store_id', 'item_id'], { in: (row) => row.quantity > 0 }),
+    'kitchen.tickets.accept_by': only('waiting'),
+    'delivery.deliveries.rider_id': only('paid', 'ready', 'wasted'),
+    ...each(
+      'payment.payments.payment.',
+      ['capture', 'authorizations.verdict', 'authorizations.confirmed'],
+      only('accepted', 'paid'),
+    ),
+    'payment.payments.payment.authorizations.revision': standing,
+    'payment.payments.payment.authorizations.intent.status': {
+      in: (_, status) => ['held', 'captured'].includes(status),
+    },
+    'payment.payments.payment.refunds.id': standing,
+    // The job that applies a store's first terms would put the other value right by itself.
+    'settlement.settlements.needs_terms': only('termless'),
+    'settlement.terms.commission_bp': {
+      in: (row) => row.store_id === shops.reversed.store.id,
+      names: [orders.reversed.id],
+    },
+    'settlement.ledger.entry_id': { to: (id) => id + 100_000 },
+    'settlement.lines.earned_at': { in: (row) => row.order_id !== null },
+    'settlement.runs.stage': { to: () => 'claiming' },
+    'settlement.runs.ended_at': { to: () => null },
+    'settlement.payouts.failure': { in: (row) => row.state === 'FAILED', to: () => null },
+    'settlement.unknown_transfers.id': { in: (row) => row.resolution === 'dismiss' },
+    ...each('settlement.credits.', ['id', 'store_id', 'consumer_id', 'amount', 'mechanism'], {
+      in: (row) => row.state === 'DONE',
+    }),
+    ...each(
+      'backoffice.orders.',
+      owners.map((owner) => `${owner}_version`),
+      { ...only('paid'), ...lower },
+    ),
+    'backoffice.payouts.version': lower,
+  };
+}
+
+const isInstant = (value) => /^\d{4}-\d\d-\d\dT/.test(value);
+
+/** One that the field has elsewhere, if it is an owner or a state. `others` are in an order that the seed decides. */
+export function wrongValue(dice, field, value, others) {
+  if (typeof value === 'boolean') return !value;
+  if (typeof value === 'number') return value + (/bp$/i.test(field) ? 100 : 1) + dice.below(50);
+  if (isInstant(value)) return new Date(Date.parse(value) + 3_600_000).toISOString();
+  if (isUuid(value)) return randomUUID();
+  const isKey = /\.(id|code|item_id|transfer_id)$|(copies|items|stock|consumers|customers)\.(store|consumer)_id$/.test(
+    field,
+  );
+  return others.length === 0 || isKey ? `${value}x` : dice.pick(others);
+}
