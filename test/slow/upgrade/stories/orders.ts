@@ -21,6 +21,20 @@ const leftAt = (stage) =>
     yield* endsWith(shop, SOLD);
   };
 
+const erasedAfter = (moment) =>
+  async function* (tiffin) {
+    const shop = await openShop(tiffin);
+    const id = await shop.order('delivered');
+    await tiffin.operator.post(`/settlement/orders/${id}/hold`, { reason: 'Ask Test customer' });
+    yield moment;
+    await shop.settles(id, { state: 'HOLD', holdReason: 'Ask Test customer' });
+    await shop.customer.delete(`/consumers/${shop.customer.id}`);
+    await shop.shows(id, { address: null });
+    yield* endsWith(shop, { transfers: [], balance: NET });
+    await shop.settles(id, { state: 'HOLD', holdReason: 'operator' });
+    await until('the deletion', async () => expect(await shop.customerAtProcessor()).toMatchObject({ deleted: true }));
+  };
+
 export const orderStories = {
   'an order that was sent to the store is delivered and paid': leftAt('sent_to_store'),
   'an accepted order is delivered and paid': leftAt('accepted'),
@@ -144,15 +158,6 @@ export const orderStories = {
     yield* endsWith(shop, { held: 0, captured: 0, stock: 10 });
   },
 
-  async *"an erasure removes the reason of an old hold, and the card processor's old Customer"(tiffin) {
-    const shop = await openShop(tiffin);
-    const id = await shop.order('delivered');
-    await tiffin.operator.post(`/settlement/orders/${id}/hold`, { reason: 'Ask Test customer' });
-    yield UPGRADED;
-    await shop.settles(id, { state: 'HOLD', holdReason: 'Ask Test customer' });
-    await shop.customer.delete(`/consumers/${shop.customer.id}`);
-    await shop.settles(id, { state: 'HOLD', holdReason: 'operator' });
-    await until('the deletion', async () => expect(await shop.customerAtProcessor()).toMatchObject({ deleted: true }));
-    yield* endsWith(shop, { transfers: [], balance: NET });
-  },
+  "an erasure removes the reason of an old hold, and the card processor's old Customer": erasedAfter(UPGRADED),
+  'an erasure by the release reaches as far': erasedAfter(FIRST_RUN),
 };
