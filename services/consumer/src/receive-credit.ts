@@ -15,11 +15,16 @@ const UNKNOWN = { refuse: 'unknown_consumer' } as const;
 const isKnown = async (tx: Tx, { consumerId }: CreditPoints): Promise<boolean> =>
   Boolean((await findConsumer(tx, consumerId))?.name);
 
+/** A credit that is already here comes from a settlement that was restored from before it, and is not given again. */
 export const creditHandlers = {
-  GrantPoints: async (tx: Tx, credit: CreditPoints) =>
-    (await isKnown(tx, credit)) ? insertCredit(tx, credit) : UNKNOWN,
-  PreparePoints: async (tx: Tx, credit: CreditPoints, context: CommandContext) =>
-    (await isKnown(tx, credit)) ? pointsBranch.prepare(tx, credit, context) : UNKNOWN,
+  async GrantPoints(tx: Tx, credit: CreditPoints) {
+    if (await hasCredit(tx, credit.creditId)) return undefined;
+    return (await isKnown(tx, credit)) ? insertCredit(tx, credit) : UNKNOWN;
+  },
+  async PreparePoints(tx: Tx, credit: CreditPoints, context: CommandContext) {
+    if (await hasCredit(tx, credit.creditId)) return undefined;
+    return (await isKnown(tx, credit)) ? pointsBranch.prepare(tx, credit, context) : UNKNOWN;
+  },
   CommitPoints: pointsBranch.commit,
   RollBackPoints: pointsBranch.rollBack,
 };

@@ -11,6 +11,7 @@ beforeAll(async () => {
   stack = await ownStack(['--cdc'], { TIFFIN_STEP_TIMEOUT: `${STEP_TIMEOUT_S}s` });
   support = {
     ...(await import('../../support/card-processor.ts')),
+    ...(await import('../../support/credits.ts')),
     ...(await import('../../support/lifecycle.ts')),
     ...(await import('../../support/settlement.ts')),
   };
@@ -67,5 +68,23 @@ test('order gets a refund back from payment, and the same request does not pay i
   expect((await grant()).status).toBe(409);
   expect((await onCard(id)).charged).toBe(20_000);
   expect(await payOut(shop)).toMatchObject([{ amount: 18_284 - 2385 }]);
+  await stack.expectRecovered([]);
+});
+
+test('settlement takes credits that are sent again from the store, and the consumer gets them once', async () => {
+  const { CREDITS, bothSides, creditOf, ended, shopOwed } = support;
+  const owed = await shopOwed(400_000);
+  const giveBoth = async () => {
+    for (const amount of [1000, 100_000]) {
+      const given = await stack.operator.post(CREDITS, creditOf(owed, amount), { 'idempotency-key': `of-${amount}` });
+      expect(await ended(given)).toMatchObject({ state: 'DONE' });
+    }
+    return bothSides(owed);
+  };
+  const restore = await backUp(stack, 'settlement');
+  const once = await giveBoth();
+  await restoring('settlement', restore);
+  await stack.isReady('settlement');
+  expect([once, await giveBoth()]).toEqual(Array(2).fill({ balance: 299_000, points: 105_000 }));
   await stack.expectRecovered([]);
 });

@@ -4,9 +4,13 @@ import type { Credit } from '../rules/credit.ts';
 export const findCredit = (db: Queries, id: string): Promise<Credit | undefined> =>
   db.first`select * from credits where id = ${id}`;
 
-/** Newest first. */
-export const listCredits = (db: Queries, before: string, limit: number): Promise<Credit[]> =>
-  db.all`select * from credits where id < ${before} order by id desc limit ${limit}`;
+/** Newest first, from the credit after `before`. */
+export const listCredits = (db: Queries, before: string | undefined, limit: number): Promise<Credit[]> =>
+  before === undefined
+    ? db.all`select * from credits order by created_at desc, id desc limit ${limit}`
+    : db.all`
+        select * from credits where (created_at, id) < (select created_at, id from credits where id = ${before})
+        order by created_at desc, id desc limit ${limit}`;
 
 export function insertCredit(tx: Tx, credit: Omit<Credit, 'commitDecided' | 'createdAt'>): Promise<void> {
   const { id, storeId, consumerId, amount, reason, mechanism, state, refusal } = credit;

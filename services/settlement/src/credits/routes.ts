@@ -1,6 +1,6 @@
 import { amount, creditDecision, creditKey, id, storeKey } from '@tiffin/contracts';
-import { answers, newId, notFound, page, pageOf, pageQuery, route, type Queries } from '@tiffin/kit';
-import { MAX as LAST_ID } from 'uuid';
+import { answers, notFound, page, pageOf, pageQuery, route, type Queries } from '@tiffin/kit';
+import { v5 as uuidFrom } from 'uuid';
 import { z } from 'zod';
 import { CREDIT_STATES, MECHANISMS, decisionOn, type Credit } from '../rules/credit.ts';
 import { findCredit, listCredits } from './credit-table.ts';
@@ -40,11 +40,12 @@ export const creditRoutes = [
     body: creditRequest,
     status: 202,
     response: creditView,
-    async handle({ db, body, transact }) {
-      const freeId = newId();
-      const creditId = await transact([storeKey(body.storeId), creditKey(freeId)], async (tx) => {
-        await startCredit(tx, freeId, body);
-        return freeId;
+    async handle({ db, body, transact, idempotencyId }) {
+      // The same request gets the same ID even from a restored database, and the consumer takes each ID once.
+      const ownId = uuidFrom(JSON.stringify([idempotencyId, body.storeId, body.consumerId, body.amount]), uuidFrom.URL);
+      const creditId = await transact([storeKey(body.storeId), creditKey(ownId)], async (tx) => {
+        if (!(await findCredit(tx, ownId))) await startCredit(tx, ownId, body);
+        return ownId;
       });
       return readCredit(db, creditId);
     },
@@ -56,7 +57,7 @@ export const creditRoutes = [
     roles: [],
     query: pageQuery(z.guid()),
     response: pageOf(creditView),
-    async handle({ db, query: { cursor = LAST_ID, limit } }) {
+    async handle({ db, query: { cursor, limit } }) {
       return page(await listCredits(db, cursor, limit + 1), limit, (row) => row.id);
     },
   }),
