@@ -8,7 +8,11 @@ const STEP_TIMEOUT_S = 20;
 
 let stack, shop, support;
 beforeAll(async () => {
-  stack = await ownStack(['--cdc'], { TIFFIN_STEP_TIMEOUT: `${STEP_TIMEOUT_S}s` });
+  stack = await ownStack(['--cdc'], {
+    TIFFIN_STEP_TIMEOUT: `${STEP_TIMEOUT_S}s`,
+    TIFFIN_RETRY_ATTEMPTS: '3',
+    TIFFIN_RETRY_DELAY: '200ms',
+  });
   support = {
     ...(await import('../../support/card-processor.ts')),
     ...(await import('../../support/credits.ts')),
@@ -85,6 +89,15 @@ test('settlement takes credits that are sent again from the store, and the consu
   const once = await giveBoth();
   await restoring('settlement', restore);
   await stack.isReady('settlement');
+  // The consumer's three replies come again, for sagas that the backup lacks.
+  const discarded = new Set();
+  await eventually(async () => {
+    for (const { id } of (await stack.operator.get('/api/dead-letters/settlement')).items) {
+      await stack.operator.post(`/api/dead-letters/settlement/${id}/discard`);
+      discarded.add(id);
+    }
+    expect(discarded.size).toBe(3);
+  });
   expect([once, await giveBoth()]).toEqual(Array(2).fill({ balance: 299_000, points: 105_000 }));
   await stack.expectRecovered([]);
 });

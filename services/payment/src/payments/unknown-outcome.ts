@@ -1,5 +1,5 @@
 import type { CallAttempt } from '@tiffin/kit';
-import { isRefusal, withoutSecrets } from '@tiffin/stripe';
+import { LookUpRefused, isRefusal, withoutSecrets } from '@tiffin/stripe';
 
 /**
  * For a `catch` around a call to the processor. A refusal that gets this far, such as a 403 for a look-up, says nothing
@@ -9,6 +9,6 @@ export const asUnknownOutcome =
   (attempt: CallAttempt) =>
   async (error: unknown): Promise<never> => {
     const safe = withoutSecrets(error);
-    if (isRefusal(error) && !attempt.held) await attempt.hold(String(safe));
+    if ((isRefusal(error) || error instanceof LookUpRefused) && !attempt.held) await attempt.hold(String(safe));
     throw safe;
   };
