@@ -1,4 +1,5 @@
 import { prune } from '../src/background/prune.ts';
+import { once } from '../src/http/idempotency.ts';
 import { subscribe, timer } from '../src/index.ts';
 import { eventually, noteEvents, noted, textsOf, useTestService, writeNote } from './test-service.ts';
 
@@ -23,6 +24,14 @@ test('idempotency keys go after their retention, however many there are', async 
     from generate_series(0, 12000) as n`;
   while (await prune.run(service));
   await eventually(async () => expect(await db.all`select id from kit.idempotency_keys`).toEqual([{ id: '0' }]));
+});
+
+test('a key that is used while the clock is ten days behind is not dated by it', async () => {
+  const { db } = await start();
+  await db.run`update kit.prune_clock set ceiling = now() + interval '10 days 1 hour'`;
+  await db.transact('k', (tx) => once(tx, { id: 'k', fingerprint: '' }, async () => 1));
+  const { createdAt } = await db.one`select created_at from kit.idempotency_keys`;
+  expect(createdAt.getTime()).toBeGreaterThan(daysAgo(-9.9).getTime());
 });
 
 test('a saga goes only once it has been finished for its retention', async () => {

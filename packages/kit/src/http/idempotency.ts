@@ -38,7 +38,10 @@ export async function once<Result>(tx: Tx, key: IdempotencyKey, change: (tx: Tx)
     throw new Problem(422, 'idempotency_key_reused', 'This Idempotency-Key was used for a different request.');
   }
   const value = await change(tx);
+  // A clock that is far behind would make the key look old, so it is dated no earlier than pruning has come.
   await tx.one`
-    insert into kit.idempotency_keys (id, fingerprint, result) values (${key.id}, ${key.fingerprint}, ${json({ value })})`;
+    insert into kit.idempotency_keys (id, fingerprint, result, created_at)
+    values (${key.id}, ${key.fingerprint}, ${json({ value })},
+            greatest(now(), (select ceiling - interval '1 hour' from kit.prune_clock where id = 1)))`;
   return value;
 }
