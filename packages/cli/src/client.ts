@@ -49,8 +49,8 @@ export class ApiClient {
   }
 
   /** Every item of a list, page after page. */
-  async *items<Item>(path: string): AsyncGenerator<Item> {
-    const first = `${path}${path.includes('?') ? '&' : '?'}limit=500`;
+  async *items<Item>(path: string, pageSize = 500): AsyncGenerator<Item> {
+    const first = `${path}${path.includes('?') ? '&' : '?'}limit=${pageSize}`;
     for (let next: string | undefined = first; next;) {
       const page: { items: Item[]; next: string | null } = await this.get(next);
       yield* page.items;

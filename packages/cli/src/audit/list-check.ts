@@ -8,6 +8,7 @@ interface ListRules<Lists> {
   /** What a finding's subject begins with. */
   readonly noun: string;
   readonly lists: Lists;
+  readonly pageSize?: number;
   readonly join?: typeof joinAll;
   differencesOf(this: void, joined: Joined<Lists>): Difference[] | 'busy' | undefined;
 }
@@ -15,7 +16,7 @@ interface ListRules<Lists> {
 export function listCheck<Lists extends Record<string, AuditList>>(
   rules: ListRules<Lists>,
 ): (operator: ApiClient) => Check {
-  const { name, noun, lists, join = joinAll, differencesOf } = rules;
+  const { name, noun, lists, pageSize, join = joinAll, differencesOf } = rules;
   function verdictOn(seen: Joined<Lists>): Verdict {
     const found = differencesOf(seen) ?? [];
     const differences = found === 'busy' ? [] : found;
@@ -27,7 +28,7 @@ export function listCheck<Lists extends Record<string, AuditList>>(
     name,
     subjectOf: (id) => `${noun} ${id}`,
     async *all() {
-      for await (const joined of join(operator, lists)) yield verdictOn(joined);
+      for await (const joined of join(operator, lists, pageSize)) yield verdictOn(joined);
     },
     again: async (ids) => (await joinSome(operator, lists, ids)).map(verdictOn),
   });

@@ -31,9 +31,10 @@ export class Reader<Item> {
 export async function* joinAll<Lists extends Record<string, AuditList>>(
   operator: ApiClient,
   lists: Lists,
+  pageSize?: number,
 ): AsyncGenerator<Joined<Lists>> {
   const readers = Object.entries(lists).map(
-    ([name, { path }]) => [name, new Reader(operator.items<{ id: string }>(path))] as const,
+    ([name, { path }]) => [name, new Reader(operator.items<{ id: string }>(path, pageSize))] as const,
   );
   for (;;) {
     const heads = await Promise.all(readers.map(([, reader]) => reader.peek()));

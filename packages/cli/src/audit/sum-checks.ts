@@ -13,10 +13,14 @@ import { listCheck } from './list-check.ts';
 import { joinInMemory } from './lists.ts';
 import { repairs } from './repairs.ts';
 
+/** Some lists go through each store's whole history, and a request has 30 s. */
+const STORES_PER_PAGE = 20;
+
 const stock = listCheck({
   name: 'stock',
   noun: 'store',
   lists: { it: auditStock },
+  pageSize: STORES_PER_PAGE,
   differencesOf: ({ id, it }) =>
     it?.items.flatMap(({ itemId, supplied, available, claimed, claimedByNoOrder }) =>
       found(
@@ -83,6 +87,7 @@ const balances = listCheck({
   name: 'balances',
   noun: 'store',
   lists: { it: auditBalances },
+  pageSize: STORES_PER_PAGE,
   differencesOf: ({ id, it }) =>
     it && [
       ...found(

@@ -17,7 +17,7 @@ export const auditBalances = auditList(
     accountInTerms: text.nullable(),
     strayLines: z
       .array(z.object({ id: int, fault: text }))
-      .describe('At most 10 lines that lack their order, credit, transfer or payout'),
+      .describe('At most 10 lines that lack their credit, transfer or payout'),
     unevenCarries: z
       .array(text.nullable())
       .describe('At most 10 payouts that carry forward more or less than is brought'),

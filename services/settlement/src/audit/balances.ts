@@ -3,7 +3,7 @@ import { listForAudit } from '@tiffin/kit';
 
 export const balances = listForAudit(auditBalances, {
   idsAfter: (db, id = '', limit) => db.all`select id from stores where id > ${id} order by id limit ${limit}`,
-  // An order's lines are compared with the order, so here it is enough that it exists.
+  // An order's lines are compared with the order, so here only their payouts are looked at.
   read: (db, ids) => db.all`
     select id, payout_account,
            (select payout_account from terms where store_id = stores.id order by id desc limit 1) as account_in_terms,
@@ -15,8 +15,7 @@ export const balances = listForAudit(auditBalances, {
              when payout_id is not null and
                   (select store_id = line.store_id and state <> 'FAILED' from payouts where id = payout_id) is not true
                then 'is claimed by no payout to its store'
-             when order_id is not null then case
-               when (select true from settlements where order_id = line.order_id) is null then 'is for no order' end
+             when order_id is not null then null
              when (subtotal, store_discount, commission, vat, base) <> (0, 0, 0, 0, net)
                then 'has amounts that only an order has'
              when kind in ('carried_forward', 'brought_forward') then case
