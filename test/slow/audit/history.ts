@@ -55,6 +55,10 @@ const otherOrders = ({ main, termless }, { couponCode }, dice) => ({
     reads(`/api/orders/${id}`, { state: 'REJECTED' }),
   ),
   voided: main.approved({ couponCode }).then(canceled),
+  lost: then(main.approved(), async ({ id }) => {
+    await control(`payment_intents/${(await intentsOf(id))[0].id}/expire`);
+    await reads(`/api/orders/${id}`, { state: 'CANCELED', reason: 'payment_lost' });
+  }),
   returned: accepted(main, {}, 600).then(canceled),
   wasted: then(onTheWay(main).then(canceled), async ({ id }) => {
     await settles(id, { state: 'HOLD' });
