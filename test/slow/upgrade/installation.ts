@@ -106,11 +106,17 @@ export class Installation {
       const isJson = response.headers.get('content-type')?.includes('json');
       return { status: response.status, body: await (isJson ? response.json() : response.text()) };
     };
-    const succeed = (method) => async (path, body, key) => {
-      const answer = await send(method, path, body, key);
-      if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.status} ${JSON.stringify(answer.body)}`);
-      return answer.body;
-    };
+    const succeed =
+      (method) =>
+      async (path, body, key = randomUUID()) => {
+        let answer = await send(method, path, body, key);
+        // When a message can be neither applied nor parked, the requests behind it in the same batch fail too.
+        if (answer.status === 500 && this.#mends.length > 0) {
+          await until(`${method} ${path}`, async () => (answer = await send(method, path, body, key)).status !== 500);
+        }
+        if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.status} ${JSON.stringify(answer.body)}`);
+        return answer.body;
+      };
     return { id, send, get: succeed('GET'), put: succeed('PUT'), post: succeed('POST'), delete: succeed('DELETE') };
   }
 
