@@ -61,7 +61,9 @@ test('concurrent credits do not overdraw, and are listed newest first', async ()
 
   const first = await operator.get(`${CREDITS}?limit=6`);
   const second = await operator.get(`${CREDITS}?limit=6&cursor=${first.next}`);
-  expect([...first.items, ...second.items]).toEqual(credits.toSorted((a, b) => (a.id < b.id ? 1 : -1)));
+  expect([...first.items, ...second.items]).toEqual(
+    credits.toSorted((a, b) => (a.createdAt + a.id < b.createdAt + b.id ? 1 : -1)),
+  );
 });
 
 test('only an operator may credit, a known store, by a positive amount', async () => {

@@ -35,14 +35,28 @@ const market = fc.record({
 });
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const round = (amount, part, whole) => Math.floor((2 * amount * part + whole) / (2 * whole));
+const round = (amount, part, whole) => (whole === 0 ? 0 : Math.floor((2 * amount * part + whole) / (2 * whole)));
 
 /** The rules, written again without the service's code. */
-function expectedNet({ coupon, commissionBp }, { order, ending, fault: wasteFault, storesFault }) {
+function reversedBase(order, base, made) {
+  const byPlatformCoupon = base > order.subtotal - order.discount;
+  let [shares, refunded, reversed, allStores] = [0, 0, 0, true];
+  for (const { amount, whose } of made) {
+    refunded += amount;
+    const takesTheRest = refunded === order.total && allStores && !byPlatformCoupon;
+    const share = Math.min(base - shares, takesTheRest ? base : round(base, amount, base + order.deliveryFee));
+    shares += share;
+    if (whose === 'store') reversed += share;
+    else allStores = false;
+  }
+  return reversed;
+}
+
+function expectedNet({ coupon, commissionBp }, { order, ending, fault: wasteFault, made }) {
   if (ending !== 'delivered' && (ending !== 'wasted' || wasteFault === 'store')) return 0;
   const base = order.subtotal - round(order.discount, coupon.storeShareBp, 10_000);
   const commission = round(base, commissionBp, 10_000);
-  const left = (component) => component - round(component, storesFault, order.total);
+  const left = (component) => component - round(component, reversedBase(order, base, made), base);
   return left(base) - left(commission) - left(round(commission, 1000, 10_000));
 }
 
@@ -56,7 +70,7 @@ async function play(shop, plan) {
     await settles(order.id, { state: 'HOLD' });
     await operator.post(`${orderPath(order.id)}/fault`, { fault: plan.fault });
   }
-  return { ...plan, order, refunded: 0, storesFault: 0 };
+  return { ...plan, order, refunded: 0, made: [] };
 }
 
 async function makeRefunds(shop, played, afterPayout) {
@@ -65,7 +79,7 @@ async function makeRefunds(shop, played, afterPayout) {
     if (played.ending !== 'delivered' || amount === 0) return;
     await refund(shop, played.order.id, amount, whose);
     played.refunded += amount;
-    if (whose === 'store') played.storesFault += amount;
+    played.made.push({ amount, whose });
   }
 }
 
