@@ -1,7 +1,8 @@
 export { default as Stripe } from 'stripe';
 export { amountStep, fromStripeAmount, largestTransfer, toStripeAmount } from './amounts.ts';
 export { connectStripe, type StripeSettings, stripeSettings } from './client.ts';
-export { type MoneyAttempt, moveMoneyOnce } from './move-money-once.ts';
+export { holdIfRefused, type MoneyAttempt } from './hold-if-refused.ts';
+export { moveMoneyOnce } from './move-money-once.ts';
 export { describeRefusal, isMissing, isRefusal, type RefusalDescription } from './refusals.ts';
 export { withoutSecrets } from './without-secrets.ts';
 export { LookUpRefused } from './write.ts';

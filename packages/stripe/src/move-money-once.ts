@@ -1,14 +1,7 @@
 import Stripe from 'stripe';
+import { holdIfRefused, type MoneyAttempt } from './hold-if-refused.ts';
 import { describeRefusal, isRefusal } from './refusals.ts';
-import { isServerError, lookUp, LookUpRefused, send, type Write } from './write.ts';
-
-/** What an outside call remembers between its attempts. */
-export interface MoneyAttempt {
-  /** 1, plus one for each release by an operator. */
-  readonly round: number;
-  readonly held: boolean;
-  hold(reason: string): Promise<void>;
-}
+import { isServerError, lookUp, send, type Write } from './write.ts';
 
 /**
  * Makes a refund or a transfer once, however often this is called. Throws a refusal only if nothing was made.
@@ -18,7 +11,7 @@ export interface MoneyAttempt {
  */
 export async function moveMoneyOnce<T>(write: Write<T>, attempt: MoneyAttempt): Promise<T> {
   // Always, since Stripe forgets a key after a day, and a database restored from a backup forgets that it ever asked.
-  const found = await lookUpOrHold(write, attempt);
+  const found = await lookUp(write).catch(holdIfRefused(attempt));
   if (found !== undefined) return found;
   if (attempt.held) throw new Error('Held until Stripe shows a result, or an operator releases the call');
   try {
@@ -28,19 +21,9 @@ export async function moveMoneyOnce<T>(write: Write<T>, attempt: MoneyAttempt): 
       await attempt.hold(reasonToHold(error));
     } else if (isRefusal(error)) {
       // An earlier attempt may have landed since the look-up, and be the very reason for the refusal.
-      const landed = await lookUpOrHold(write, attempt);
+      const landed = await lookUp(write).catch(holdIfRefused(attempt));
       if (landed !== undefined) return landed;
     }
-    throw error;
-  }
-}
-
-async function lookUpOrHold<T>(write: Write<T>, attempt: MoneyAttempt): Promise<T | undefined> {
-  try {
-    return await lookUp(write);
-  } catch (error) {
-    // A call that is held keeps its reason, which may warn of a write that is still to come.
-    if (error instanceof LookUpRefused && !attempt.held) await attempt.hold(error.message);
     throw error;
   }
 }

@@ -116,7 +116,7 @@ export class CallWorker {
         service,
         idempotencyKey,
         attempt: row.attempts,
-        requestedAt: new Date(Math.min(row.createdAt.getTime(), Date.now())),
+        requestedAt: row.createdAt,
         round: row.round,
         held: row.heldBecause !== null,
         hold: (reason) => holdCall(service.db, { position, round: row.round }, reason),

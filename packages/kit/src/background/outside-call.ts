@@ -12,7 +12,7 @@ export interface CallAttempt {
   readonly idempotencyKey: string;
   /** 1 the first time. After that, an earlier attempt may have been carried out. */
   readonly attempt: number;
-  /** Never ahead. If a clock that was ahead stored it, this is the time of the first attempt since. */
+  /** By the database's clock. If a clock that was ahead stored it, this is the time of the first attempt since. */
   readonly requestedAt: Date;
   /** 1, plus one for each release by an operator. */
   readonly round: number;

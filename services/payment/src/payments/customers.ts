@@ -1,8 +1,8 @@
 import { consumerKey } from '@tiffin/contracts';
 import { outsideCall, type Queries, type Service, type Tx } from '@tiffin/kit';
+import { holdIfRefused } from '@tiffin/stripe';
 import { LRUCache } from 'lru-cache';
 import { cardProcessor } from '../processor/settings.ts';
-import { asUnknownOutcome } from './unknown-outcome.ts';
 
 export interface Customer {
   readonly processorId: string;
@@ -63,7 +63,7 @@ async function createCustomer(service: Service, consumerId: string, inPlaceOf?: 
 
 export const deleteCustomers = outsideCall<{ consumerId: string; known?: string }, void>('delete-customers', {
   perform: ({ consumerId, known }, attempt) =>
-    cardProcessor(attempt.service).deleteCustomers(consumerId, known).catch(asUnknownOutcome(attempt)),
+    cardProcessor(attempt.service).deleteCustomers(consumerId, known).catch(holdIfRefused(attempt)),
   record: () => Promise.resolve(),
 });
 

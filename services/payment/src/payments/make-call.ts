@@ -1,4 +1,5 @@
 import type { CallAttempt, Service } from '@tiffin/kit';
+import { holdIfRefused } from '@tiffin/stripe';
 import type { Attempt, Intent, Refusal } from '../processor/card-processor.ts';
 import { cardProcessor } from '../processor/settings.ts';
 import type { Call, CallResult } from '../rules/call.ts';
@@ -6,7 +7,6 @@ import { settle } from '../rules/next-call.ts';
 import { customerOf, replaceCustomer, type Customer } from './customers.ts';
 import { findPayment } from './payment-table.ts';
 import { reconcile } from './reconcile.ts';
-import { asUnknownOutcome } from './unknown-outcome.ts';
 
 /** Throws while the outcome is unknown. */
 export async function makeCall(requested: Call, attempt: CallAttempt): Promise<CallResult> {
@@ -16,7 +16,7 @@ export async function makeCall(requested: Call, attempt: CallAttempt): Promise<C
   const payment = mayBeUnwanted ? await findPayment(service.db, requested.orderId) : undefined;
   const call = payment ? settle(payment, requested) : requested;
 
-  const result = await send(call, attempt).catch(asUnknownOutcome(attempt));
+  const result = await send(call, attempt).catch(holdIfRefused(attempt));
   if (result.kind === 'refusal') {
     service.log.warn(
       { orderId: call.orderId, call: call.type, code: result.code, stripe: result.details },

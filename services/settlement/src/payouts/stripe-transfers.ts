@@ -12,6 +12,7 @@ import {
   withoutSecrets,
   type Stripe,
 } from '@tiffin/stripe';
+import { LRUCache } from 'lru-cache';
 
 export const stripe = setting(stripeSettings, connectStripe);
 
@@ -84,6 +85,8 @@ export async function sendTransfer(order: TransferOrder, attempt: CallAttempt): 
   }
 }
 
+// The functions below throw Stripe's own errors, which are not fit to log: see `holdIfRefused`.
+
 /** The latest transfers to an account. One that does not exist has none. */
 export async function transfersTo(service: Service, destination: string, limit: number): Promise<Transfer[]> {
   try {
@@ -91,18 +94,32 @@ export async function transfersTo(service: Service, destination: string, limit: 
     return inOurCurrency(service, await list.autoPagingToArray({ limit }));
   } catch (error) {
     if (isMissing(error)) return [];
-    throw withoutSecrets(error);
+    throw error;
   }
+}
+
+const HOUR_MS = 60 * 60 * 1000;
+
+/** The calls of a large run ask for the same list together, and share a reading that is seconds old. */
+const recentLists = setting({}, () => new LRUCache<number, Promise<Transfer[]>>({ max: 4, ttl: 10_000 }));
+
+/** The transfers to any account, from at least an hour before `since` on. */
+export function transfersSince(service: Service, since: Date): Promise<Transfer[]> {
+  async function read(from: number): Promise<Transfer[]> {
+    const all: Stripe.Transfer[] = [];
+    for await (const it of stripe(service).transfers.list({ created: { gte: from / 1000 }, limit: 100 })) all.push(it);
+    return inOurCurrency(service, all);
+  }
+  const from = (Math.floor(since.getTime() / HOUR_MS) - 1) * HOUR_MS;
+  const list = recentLists(service).get(from) ?? read(from);
+  recentLists(service).set(from, list, { noUpdateTTL: true });
+  return list;
 }
 
 /** The time by Stripe's own clock, in epoch milliseconds, or undefined if its answer does not tell. */
 export async function timeAtStripe(service: Service): Promise<number | undefined> {
-  try {
-    const { lastResponse } = await stripe(service).transfers.list({ limit: 1 });
-    return Date.parse(lastResponse.headers['date'] ?? '') || undefined;
-  } catch (error) {
-    throw withoutSecrets(error);
-  }
+  const { lastResponse } = await stripe(service).transfers.list({ limit: 1 });
+  return Date.parse(lastResponse.headers['date'] ?? '') || undefined;
 }
 
 export interface TransferPage {
@@ -120,16 +137,12 @@ export async function listTransfers(
 ): Promise<TransferPage> {
   const params = { created: { gte: Math.floor(since / 1000) }, starting_after: after, limit: 100 };
   const client = stripe(service);
-  try {
-    const { data, has_more: more } = await (list === 'made'
-      ? client.transfers.list(params)
-      : client.events.list({ ...params, type: 'transfer.reversed' }));
-    const found = data.flatMap((item) => {
-      if (item.object === 'transfer') return [item];
-      return item.type === 'transfer.reversed' ? [item.data.object] : [];
-    });
-    return { transfers: inOurCurrency(service, found), next: more ? data.at(-1)?.id : undefined };
-  } catch (error) {
-    throw withoutSecrets(error);
-  }
+  const { data, has_more: more } = await (list === 'made'
+    ? client.transfers.list(params)
+    : client.events.list({ ...params, type: 'transfer.reversed' }));
+  const found = data.flatMap((item) => {
+    if (item.object === 'transfer') return [item];
+    return item.type === 'transfer.reversed' ? [item.data.object] : [];
+  });
+  return { transfers: inOurCurrency(service, found), next: more ? data.at(-1)?.id : undefined };
 }

@@ -1,11 +1,13 @@
 import { storeKey } from '@tiffin/contracts';
 import { outsideCall, type CallAttempt } from '@tiffin/kit';
+import { holdIfRefused } from '@tiffin/stripe';
 import { validate as isUuid } from 'uuid';
 import { recordFailed, recordTransfer } from './outcomes.ts';
 import { loadPayout } from './payout-table.ts';
 import { isStale } from './stale-call.ts';
 import {
   sendTransfer,
+  transfersSince,
   transfersTo,
   type Transfer,
   type TransferOrder,
@@ -23,8 +25,14 @@ export const payoutKey = (payoutId: string): string => `payout/${payoutId}`;
 async function overtakingTransfer(order: TransferOrder, attempt: CallAttempt): Promise<Transfer | undefined> {
   const { service } = attempt;
   const { payoutId, storeId, destination } = order;
-  const latest = await transfersTo(service, destination, (await isStale(attempt)) ? 10_000 : 100);
-  const transfers = latest.filter((it) => (it.storeId ?? storeId) === storeId);
+  const stale = await isStale(attempt);
+  const latest = await transfersTo(service, destination, stale ? 10_000 : 100);
+  // A restored database has also forgotten if the store has changed its account since.
+  const anywhere = stale ? await transfersSince(service, attempt.requestedAt) : [];
+  const transfers = [
+    ...latest.filter((it) => (it.storeId ?? storeId) === storeId),
+    ...anywhere.filter((it) => it.storeId === storeId && it.destination !== destination),
+  ];
   if (transfers.some(({ group }) => group === payoutId)) return undefined;
   const groups = transfers.map(({ group }) => (isUuid(group) ? group : null));
   const found = await service.db.first<{ id: string }>`
@@ -57,7 +65,7 @@ export const transferCall = outsideCall<TransferOrder, Result>('transfer', {
   async perform(order, attempt) {
     const { service, round, held } = attempt;
     if (held) return sendTransfer(order, attempt);
-    const other = await overtakingTransfer(order, attempt);
+    const other = await overtakingTransfer(order, attempt).catch(holdIfRefused(attempt));
     if (other) {
       const message = `The store has had the transfer ${other.id}, which this payout does not allow for.`;
       const refusal = { code: 'overtaken_by_later_transfer', message };

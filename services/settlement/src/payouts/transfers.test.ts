@@ -1,6 +1,8 @@
 import { eventually } from '../../../../test/support/eventually.ts';
-import { NET } from '../../../../test/support/settlement-facts.ts';
-import { amounts, useSettlement } from '../../../../test/support/settlement-replicas.ts';
+import { NET, orderFacts } from '../../../../test/support/settlement-facts.ts';
+import { amounts, captureOf, useSettlement } from '../../../../test/support/settlement-replicas.ts';
+import { Stripe } from '@tiffin/stripe';
+import { stripe } from './stripe-transfers.ts';
 
 const world = useSettlement();
 const { deliver, withOneOrder } = world;
@@ -135,4 +137,44 @@ test('what one of several transfers fails to pay is paid by the next run', async
   expect(failed).toHaveLength(1);
   expect(amounts(await replica.run())).toEqual(amounts({ payouts: failed }));
   expect((await sent()).reduce((sum, amount) => sum + amount)).toBe(250_000_000);
+});
+
+test('a restored payout is not sent after its store was paid at another account', async () => {
+  const { replica, run, call } = await withHeldTransfer();
+  const metadata = { storeId: 'a' };
+  await world.stripe.transfers.create({ amount: NET, currency: 'krw', destination: 'acct_new', metadata });
+  await replica.db.run`update kit.outside_calls set created_at = created_at - interval '1 hour'`;
+  await release(replica, call);
+  expect((await replica.done(run)).payouts).toMatchObject([{ failure: 'overtaken_by_later_transfer' }]);
+  expect(await sent()).toEqual([NET]);
+});
+
+test('a transfer whose look-up is forbidden is held, with the reason', async () => {
+  const { replica } = await withOneOrder();
+  const { transfers } = stripe(replica.service);
+  const forbidden = new Stripe.errors.StripePermissionError({ statusCode: 403, message: 'No rights' });
+  world.beforeAnswer = () => (transfers.list = () => ({ autoPagingToArray: () => Promise.reject(forbidden) }));
+  await replica.post('/runs');
+  try {
+    expect(await held(replica)).toMatchObject({ reason: expect.stringContaining('No rights') });
+  } finally {
+    delete transfers.list;
+  }
+});
+
+test('a refund by hand holds its order, though a run found it before the order was heard of', async () => {
+  const replica = await world.start();
+  await replica.setTerms('a');
+  const order = orderFacts();
+  const charge = { amount: 23_000, currency: 'krw', payment_method: 'pm_card_visa', confirm: true };
+  const intent = await world.stripe.paymentIntents.create({ ...charge, metadata: { orderId: order.orderId } });
+  await world.stripe.refunds.create({ payment_intent: intent.id });
+  await replica.run();
+
+  // A later run no longer lists it.
+  const { refunds } = stripe(replica.service);
+  refunds.list = async () => ({ data: [], has_more: false });
+  await replica.receive([captureOf(order), world.eventOf(order)]);
+  const run = await replica.run().finally(() => delete refunds.list);
+  expect([amounts(run), (await replica.get(`/orders/${order.orderId}`)).holds]).toEqual([[], ['awaiting_fault']]);
 });

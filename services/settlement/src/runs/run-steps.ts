@@ -1,4 +1,5 @@
 import { newId, outsideCall, type OutsideCall, type Tx } from '@tiffin/kit';
+import { holdIfRefused } from '@tiffin/stripe';
 import { listOutsideRefunds, noteOutsideRefunds, type OutsideRefund } from '../orders/outside-refunds.ts';
 import { reconcile } from '../payouts/reconcile.ts';
 import { isStale } from '../payouts/stale-call.ts';
@@ -42,10 +43,12 @@ const reconcileStep: OutsideCall<ListStep, Listed | 'stale'> = outsideCall('reco
   async perform({ list, after, ...step }, attempt) {
     if (await isStale(attempt)) return 'stale';
     const { service } = attempt;
-    const window = step.window ?? (await openWindow(service));
-    const found = await (list === 'refunds'
-      ? listOutsideRefunds(service, window.since, after)
-      : listTransfers(service, list, window.since, after));
+    const window = step.window ?? (await openWindow(service).catch(holdIfRefused(attempt)));
+    const found = await (
+      list === 'refunds'
+        ? listOutsideRefunds(service, window.since, after)
+        : listTransfers(service, list, window.since, after)
+    ).catch(holdIfRefused(attempt));
     return { ...found, window };
   },
   async record(tx, { progress, list }, found) {

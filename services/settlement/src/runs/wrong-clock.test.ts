@@ -50,6 +50,13 @@ test.each([
   });
 });
 
+test("a run ends while the clock is behind the database's", async () => {
+  const { replica } = await withOneOrder();
+  await withClockOff(-120_000, async () => {
+    expect(await replica.done(await replica.post('/runs'))).toMatchObject({ state: 'DONE' });
+  });
+});
+
 test('a stored mark that lies ahead of Stripe is not believed', async () => {
   const { replica } = await withOneOrder();
   await byHand(9142);
