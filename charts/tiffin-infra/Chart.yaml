@@ -1,5 +1,5 @@
 apiVersion: v2
 name: tiffin-infra
 description: PostgreSQL, Kafka, Connect, Prometheus, Grafana and stand-ins for Stripe and OIDC, for kind and trials
-version: 0.1.0
+version: 0.2.0
 kubeVersion: '>=1.30.0-0'
