@@ -139,6 +139,16 @@ test('a refund of version 0.1 keeps what it booked, and later shares add to it',
   expect(accounts).toEqual({ platform_points: 16_100, refund_remainders: -16_100 });
 });
 
+test('a refund that an older replica booked without its share is booked again with it', () => {
+  const sold = orderFacts({ deliveryFee: 0, points: 19_000, total: 1000 });
+  const refund = refundOf(3000, 'SUCCEEDED');
+  const stripped = withRefunds(sold, refund);
+  const whole = withRefunds(stripped, { ...refund, card: 1000, points: 2000, share: 3000 });
+  const after = (...orders) => play([{ rates }, { captured: true }, ...orders.map((order) => ({ order }))]).accounts;
+  expect(after(stripped, whole)).toEqual(after(whole));
+  expect(after(stripped)).not.toEqual(after(whole));
+});
+
 test('a restored order is believed, though its version is lower, and a refund that it has forgotten stays booked', () => {
   const refunded = orderFacts({
     version: 6,
