@@ -101,7 +101,8 @@ describeWith(['chromium'])('forms', () => {
     await shows('With the coupon you pay ₩10,500.');
     await operator.put('/api/coupons/WELCOME', { amount: 500, uses: 1000, storeShareBp: 5000 });
     await press('Place order');
-    await shows('With the coupon you pay ₩12,000.');
+    await shows('A price has just changed.');
+    expect(await page.locator('form').innerText()).toMatch(/Total\s+₩12,000/);
     expect(await newOrders()).toEqual([]);
     await press('Place order');
     await onOrders();
