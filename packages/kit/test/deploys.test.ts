@@ -201,3 +201,14 @@ test('a refusal names ten sagas, and counts the rest', async () => {
   await old.stop();
   await expect(deploy()).rejects.toThrow(/:(\n {2}trip version 1.*){10}\n {2}and 2 more$/);
 });
+
+test('a reply to a saga that a restore has lost does not hold up the next saga of its key', async () => {
+  const replica = await deploy(FIRST);
+  const begin = () => replica.db.transact('a', (tx) => startSaga(tx, FIRST, { key: 'a', data: { key: 'a' } }));
+  await begin();
+  await replica.db.run`delete from kit.sagas`;
+  await answer(replica, 'a');
+  await begin();
+  for (let step = 0; step < 3; step++) await answer(replica, 'a');
+  expect(await phasesOf(replica, 'a')).toEqual(['completed']);
+});

@@ -9,6 +9,7 @@ import {
   slotIn,
   dropUnreadRecords,
   expectPruningToWaitForReaders,
+  offsetsStored,
   placeIntoKafka,
   whileAway,
 } from './faults.ts';
@@ -152,6 +153,7 @@ describe('a database restored from an older backup', () => {
     const cards = () => Promise.all([onCard(refunded.id), onCard(forgotten.id)]);
     const before = await cards();
 
+    await offsetsStored(stack, 'payment');
     await whileAway(stack, 'payment', restore);
     await stack.isReady('payment');
     expect(await named()).toEqual(new Set([refunded.id, forgotten.id]));

@@ -93,3 +93,17 @@ export async function backUp(stack, service) {
     await run(['pg_restore', '--create', `--dbname=${stack.adminUrl('postgres')}`, file]);
   };
 }
+
+/** Waits until the service has stored its offsets at the ends of its topics, so that no message comes again by itself. */
+export const offsetsStored = (stack, service) =>
+  withKafka(stack, (admin) =>
+    eventually(async () => {
+      for (const { topic, partitions } of await admin.fetchOffsets({ groupId: `tiffin.${service}` })) {
+        const ends = await admin.fetchTopicOffsets(topic);
+        const endOf = (partition) => Number(ends.find((end) => end.partition === partition).high);
+        expect(partitions.filter(({ partition, offset }) => Math.max(0, Number(offset)) < endOf(partition))).toEqual(
+          [],
+        );
+      }
+    }),
+  );

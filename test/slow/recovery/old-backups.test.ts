@@ -81,7 +81,7 @@ test('settlement takes credits that are sent again from the store, and the consu
   const giveBoth = async () => {
     for (const amount of [1000, 100_000]) {
       const given = await stack.operator.post(CREDITS, creditOf(owed, amount), { 'idempotency-key': `of-${amount}` });
-      expect(await ended(given)).toMatchObject({ state: 'DONE' });
+      expect(await ended(given)).toMatchObject({ state: 'DONE', refusal: null });
     }
     return bothSides(owed);
   };
@@ -89,15 +89,6 @@ test('settlement takes credits that are sent again from the store, and the consu
   const once = await giveBoth();
   await restoring('settlement', restore);
   await stack.isReady('settlement');
-  // The consumer's three replies come again, for sagas that the backup lacks.
-  const discarded = new Set();
-  await eventually(async () => {
-    for (const { id } of (await stack.operator.get('/api/dead-letters/settlement')).items) {
-      await stack.operator.post(`/api/dead-letters/settlement/${id}/discard`);
-      discarded.add(id);
-    }
-    expect(discarded.size).toBe(3);
-  });
   expect([once, await giveBoth()]).toEqual(Array(2).fill({ balance: 299_000, points: 105_000 }));
   await stack.expectRecovered([]);
 });

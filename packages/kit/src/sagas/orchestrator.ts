@@ -13,7 +13,7 @@ import { currentName, currentState } from './deploys.ts';
 import { LATER } from './participant.ts';
 import { replyType } from './reply.ts';
 import { countCompensation, countEnd } from './saga-metrics.ts';
-import { loadSaga, saveSaga, type HistoryEntry, type SagaRow } from './saga-table.ts';
+import { findSaga, loadSaga, saveSaga, type HistoryEntry, type SagaRow } from './saga-table.ts';
 import {
   hasEnded,
   messageData,
@@ -171,7 +171,10 @@ export function replyReceiver(service: string): Receiver {
     async apply(tx, { type, data }) {
       contractFor({ Reply }, type);
       const { sagaId, step, action, refusal, result } = readAs(Reply.schema, data, type);
-      await feed(tx, await loadSaga(tx, sagaId), { type: 'reply', step, action, refusal, result });
+      const row = await findSaga(tx, sagaId);
+      if (row) return feed(tx, row, { type: 'reply', step, action, refusal, result });
+      // The database was restored from before the saga. As a dead letter, the reply would stop its key's next saga.
+      tx.afterCommit(() => tx.log.warn({ sagaId, step }, 'a reply to a saga that does not exist was dropped'));
     },
   };
 }

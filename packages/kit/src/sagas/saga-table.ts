@@ -73,10 +73,15 @@ const readTogether = gathered<string, SagaRow | undefined>(async (batch, ids) =>
   return ids.map((id) => byId.get(id));
 });
 
-export async function loadSaga(tx: Tx, id: string): Promise<SagaRow> {
+export async function findSaga(tx: Tx, id: string): Promise<SagaRow | undefined> {
   const row = tx.batch.part(changed).rows.get(id) ?? (await readTogether(tx.batch, id));
+  if (row && !tx.holds(row.key)) throw new Error(`Saga ${id} belongs to the key ${row.key}, which is not locked`);
+  return row;
+}
+
+export async function loadSaga(tx: Tx, id: string): Promise<SagaRow> {
+  const row = await findSaga(tx, id);
   if (!row) throw new Error(`There is no saga ${id}`);
-  if (!tx.holds(row.key)) throw new Error(`Saga ${id} belongs to the key ${row.key}, which is not locked`);
   return row;
 }
 
