@@ -8,11 +8,7 @@ const STEP_TIMEOUT_S = 20;
 
 let stack, shop, support;
 beforeAll(async () => {
-  stack = await ownStack(['--cdc'], {
-    TIFFIN_STEP_TIMEOUT: `${STEP_TIMEOUT_S}s`,
-    TIFFIN_RETRY_ATTEMPTS: '3',
-    TIFFIN_RETRY_DELAY: '200ms',
-  });
+  stack = await ownStack(['--cdc'], { TIFFIN_STEP_TIMEOUT: `${STEP_TIMEOUT_S}s` });
   support = {
     ...(await import('../../support/card-processor.ts')),
     ...(await import('../../support/credits.ts')),
