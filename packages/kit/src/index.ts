@@ -6,24 +6,29 @@ export { defineService, type ServiceDefinition } from './process/define-service.
 export type { Service } from './core/service.ts';
 export { StartRefused, duration, ownSetting, readSettings } from './settings.ts';
 export { counter, storedGauge } from './core/metrics.ts';
+export type { ProblemCheck } from './operations/problems.ts';
 export { processLog, type Logger } from './log.ts';
 
 // Rules
+export { compiled } from './compiled.ts';
 export { changeTo, type Change, type Decision } from './decision.ts';
 
 // The database
 export type { Database } from './core/database.ts';
 export { DatabaseUnavailable } from './database/errors.ts';
 export { json, type Queries } from './database/queries.ts';
+export { countReplicas } from './database/replicas.ts';
+export { searchPattern } from './database/search-pattern.ts';
 export { storedJson, UnreadableJson, type StoredJson } from './database/stored-json.ts';
 export { PENDING_CALLS, PENDING_TIMERS, SAGAS } from './database/views.ts';
+export { readTogether } from './core/read-together.ts';
 export { sharedTable, type SharedTable } from './core/shared-table.ts';
 export type { Tx } from './core/tx.ts';
 
 // Messages
 export { parkedKeys } from './messages/parked-keys.ts';
 export { envelopeSchema } from './core/envelope.ts';
-export { each, ignore, subscribe, type Handler, type Receiver } from './messages/subscription.ts';
+export { each, eventOf, ignore, subscribe, type Handler, type Receiver } from './messages/subscription.ts';
 
 // Copies of other services' data
 export { copyTable } from './copies/copy-table.ts';
@@ -62,11 +67,15 @@ export { pruneBefore } from './background/prune-clock.ts';
 export { newId } from './new-id.ts';
 
 // HTTP
+export type { ApiKeys } from './http/api-keys.ts';
 export { OPERATOR, actsFor, requireOwner, type Caller } from './http/caller.ts';
+export { EventStreams, type EventStream, type ServerEvent } from './http/event-streams.ts';
 export { discoverIssuer } from './http/issuer.ts';
 export { endOnStop, listen, portSchema } from './http/listen.ts';
 export { namedObject } from './http/openapi-names.ts';
 export { openApiDocument, type OpenApiPaths } from './http/openapi.ts';
+export { refuseIfOnlyCreating } from './http/only-create.ts';
+export { noteAction } from './http/operator-actions.ts';
 export { page, pageAfter, pageOf, pageQuery, type Page } from './http/paging.ts';
 export { serviceUrls } from './core/peers.ts';
 export { Problem, invalidField, notFound, unavailable } from './problem.ts';

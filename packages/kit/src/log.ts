@@ -26,7 +26,10 @@ function standardOutput(): NodeJS.WriteStream {
 const dropLine = (): void => {};
 
 export const processLog = setting(
-  { TIFFIN_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info') },
+  {
+    /** @setting `debug`, `info`, `warn`, `error` or `silent`. */
+    TIFFIN_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  },
   ({ TIFFIN_LOG_LEVEL }): Logger =>
     pino(
       {

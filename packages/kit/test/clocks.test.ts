@@ -144,6 +144,25 @@ test('an outbox row that is dated ahead neither holds up pruning nor passes for 
   expect(await lastOldPosition(db, new Date(Date.now() - 3 * 86_400_000))).toBe(3);
 });
 
+test("a step that began ten days ahead keeps its own timeout, though the timer is an earlier step's", async () => {
+  const slow = saga('slow', { version: 1 })
+    .begin('open', { undo: own.Drop })
+    .step('book', Book, { timeout: '1m' })
+    .step('insure', Book, { timeout: '1h' })
+    .pivot('pay', Pay);
+  const replica = await start({ ...withSaga, sagas: [slow] });
+  const { db, clock } = replica;
+  await clock.skew(TEN_DAYS);
+  await db.transact('a', (tx) => startSaga(tx, slow, { key: 'a', data: { key: 'a' } }));
+  await answer(replica, 'a');
+  await clock.skew(0);
+  await eventually(() => db.one`select from kit.timers where fire_at < now() + interval '1 day'`);
+  await clock.advance('59m');
+  expect(await phasesOf(replica, 'a')).toEqual(['running']);
+  await clock.advance('2m');
+  expect(await phasesOf(replica, 'a')).toEqual(['compensated']);
+});
+
 test('a saga that is stuck at its pivot is overdue even if it got there ten days ahead', async () => {
   const replica = await start(withSaga);
   const { clock } = replica;

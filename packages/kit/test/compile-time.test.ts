@@ -20,6 +20,8 @@ const CASES = {
   complete: `subscribe(topic, { One: async () => {}, ...ignore('unused', 'Two') });
              begun.step('a', Unsure, { undo: Sure }).pivot('b', Unsure).retriable('c', Sure);`,
   'undecided-type': `subscribe(topic, { One: async () => {} });`,
+  'beside-the-pivot': `begun.pivot('a', Sure).alongside('b', Sure);`,
+  'refusable-beside-retriable': `begun.pivot('a', Sure).retriable('b', Sure).alongside('c', Unsure);`,
   'step-after-pivot': `begun.pivot('a', Sure).step('b', Sure);`,
   'two-pivots': `begun.pivot('a', Sure).pivot('b', Sure);`,
   'retriable-before-pivot': `begun.retriable('a', Sure);`,

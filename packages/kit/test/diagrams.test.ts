@@ -34,6 +34,24 @@ test('a refusal skips its own undo and a timeout does not; a pivot with no abort
   ]);
 });
 
+test('steps that run together fork and join, and a refusal of one undoes the other', () => {
+  const definition = saga('trip', { version: 1 })
+    .begin('open')
+    .step('room', Try, { undo: Do })
+    .alongside('seat', Do, { undo: Do })
+    .pivot('pay', Try);
+  expect(arrowsOf(definition).filter((line) => !/_fork -->|--> \w+_join/.test(line))).toEqual([
+    'run_open --> run_room_fork',
+    'run_room_join --> run_pay',
+    'run_room --> undo_seat: refused',
+    'run_room --> undo_room_fork: timeout',
+    'run_seat --> undo_room_fork: timeout',
+    'undo_room_join --> compensated',
+    'run_pay --> completed',
+    'run_pay --> undo_room_fork: refused',
+  ]);
+});
+
 test("a choreography's checks run side by side, and its pivot waits for them all", () => {
   const { Noted } = noteEvents;
   const definition = choreography('trip', {
@@ -45,11 +63,11 @@ test("a choreography's checks run side by side, and its pivot waits for them all
     end: { step: 'close', run: Do },
   });
   expect(arrowsOf(definition).filter((line) => line.includes('checks_'))).toEqual([
-    'begun --> checks_fork',
     'checks_fork --> run_room',
     'run_room --> checks_join',
     'checks_fork --> run_seat',
     'run_seat --> checks_join',
+    'begun --> checks_fork',
     'checks_join --> run_pay',
   ]);
 });

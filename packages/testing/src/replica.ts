@@ -28,7 +28,7 @@ export interface StartedReplica extends Replica {
   readonly feed: Loop;
 }
 
-export interface ReplicaHost {
+interface ReplicaHost {
   readonly env: Env;
   readonly log?: Logger;
   readonly messages: MessageLog;

@@ -7,11 +7,15 @@ import { setting } from '../settings.ts';
 import { readTrace } from '../trace.ts';
 import { errorType, tracer } from '../tracing/span.ts';
 import { asReason, holdCall } from './held-calls.ts';
-import { inputOf, type CallAttempt, type OutsideCall } from './outside-call.ts';
+import { recordFailure } from './best-effort.ts';
+import { lanesOf, type Lanes } from './lanes.ts';
+import { inputOf, placeInQueue, type CallAttempt, type OutsideCall } from './outside-call.ts';
 
-/** How many outside calls one replica has under way at a time. */
 export const callConcurrency = setting(
-  { TIFFIN_CALL_CONCURRENCY: z.coerce.number().int().min(1).default(512) },
+  {
+    /** @setting Outside calls under way in one replica. */
+    TIFFIN_CALL_CONCURRENCY: z.coerce.number().int().min(1).default(512),
+  },
   (values) => values.TIFFIN_CALL_CONCURRENCY,
 );
 
@@ -28,7 +32,7 @@ export const unknownCallsGauge = storedGauge(
   'tiffin_unknown_outside_calls',
   'Outside calls that were tried more than once and still have no known outcome.',
   [],
-  ({ db }) => db.all`select count(*) as value from kit.outside_calls where attempts > 1`,
+  ({ db }) => db.all`select count(*) as value from kit.outside_calls where attempts > 1 and lane is null`,
 );
 
 /** A call that is first in its key's line is normally claimed within a second of being due. */
@@ -38,7 +42,7 @@ export const unclaimedCallsGauge = storedGauge(
   [],
   ({ db }) => db.all`
     select count(*) as value from kit.outside_calls as call
-    where due_at < now() - interval '1 minute'
+    where due_at < now() - interval '1 minute' and lane is null
       and position = (select min(position + 0) from kit.outside_calls where key = call.key)`,
 );
 
@@ -53,6 +57,7 @@ interface Claimed {
   readonly round: number;
   readonly heldBecause: string | null;
   readonly createdAt: Date;
+  readonly lane: string | null;
 }
 
 /** Makes the outside calls that handlers have asked for. */
@@ -60,38 +65,70 @@ export class CallWorker {
   readonly #service: Service;
   readonly #calls: readonly OutsideCall[];
   readonly #underWay = new Map<number, Promise<void>>();
+  readonly #lanes: Lanes;
   #renewedAt = -Infinity;
 
   constructor(service: Service, calls: readonly OutsideCall[]) {
     this.#service = service;
     this.#calls = calls;
+    this.#lanes = lanesOf(service);
   }
 
-  /** Starts the calls that are due and first in their key's line, as far as there is room. */
+  /** Starts the calls that are due and first in their key's line or their lane, as far as there is room. */
   async startDue(): Promise<void> {
-    const { db } = this.#service;
-    const mine = [...this.#underWay.keys()];
     await this.#renewClaims();
-    const claimed = await db.all<Claimed>`
+    const namesOf = (bestEffort: boolean): string[] =>
+      this.#calls.filter((call) => Boolean(call.bestEffort) === bestEffort).map(({ name }) => name);
+    this.#start(await this.#claimFirstOfKeys(namesOf(false)));
+    this.#start(await this.#claimFirstOfLanes(namesOf(true)));
+    if (this.#underWay.size > 0) this.#service.wake('calls', new Date(Date.now() + RENEW_EVERY_MS / 2));
+  }
+
+  async #claimFirstOfKeys(names: string[]): Promise<Claimed[]> {
+    const mine = [...this.#underWay.keys()];
+    const rooms = this.#calls.map((call) => call.room?.(this.#service) ?? Infinity);
+    const room = Math.min(callConcurrency(this.#service) - mine.length, ...rooms);
+    if (names.length === 0 || room <= 0) return [];
+    return this.#service.db.all<Claimed>`
       update kit.outside_calls
       set attempts = attempts + 1, due_at = now() + make_interval(secs => ${LEASE_SECONDS}),
           created_at = least(created_at, greatest(clock_timestamp(), ${latestNow()}))
       where position = any(array(
         select position from kit.outside_calls as call
-        where due_at <= now() and name = any(${this.#calls.map(({ name }) => name)})
+        where due_at <= now() and name = any(${names})
           and position <> all(${mine}::bigint[])
           and position = (select min(position + 0) from kit.outside_calls where key = call.key)
-        order by due_at limit ${callConcurrency(this.#service) - mine.length}
+        order by due_at limit ${room}
         for update skip locked))
       returning *`;
+  }
+
+  async #claimFirstOfLanes(names: string[]): Promise<Claimed[]> {
+    if (names.length === 0) return [];
+    const { db } = this.#service;
+    const workers = { all: callConcurrency(this.#service), busy: this.#underWay.size };
+    const positions = await this.#lanes.next(db, names, workers);
+    if (positions.length === 0) return [];
+    return db.all<Claimed>`
+      update kit.outside_calls set attempts = attempts + 1, due_at = now() + make_interval(secs => ${LEASE_SECONDS})
+      where position = any(array(
+        select position from kit.outside_calls
+        where position = any(${positions}::bigint[]) and (due_at <= now()) is true for update skip locked))
+      returning *`;
+  }
+
+  #start(claimed: Claimed[]): void {
     for (const row of claimed) {
-      const done = this.#make(row).then((nextAt) => {
-        this.#underWay.delete(row.position);
-        this.#service.wake('calls', nextAt);
+      const { position, lane } = row;
+      if (lane !== null) this.#lanes.enter(lane);
+      const done = this.#make(row).then(({ failed, nextAt }) => {
+        this.#underWay.delete(position);
+        if (lane !== null) this.#lanes.leave(lane, failed);
+        // The lane's next call need not wait for this one's retry.
+        this.#service.wake('calls', lane === null ? nextAt : undefined);
       });
-      this.#underWay.set(row.position, done);
+      this.#underWay.set(position, done);
     }
-    if (this.#underWay.size > 0) this.#service.wake('calls', new Date(Date.now() + RENEW_EVERY_MS / 2));
   }
 
   get isBusy(): boolean {
@@ -118,8 +155,8 @@ export class CallWorker {
     }
   }
 
-  /** Never throws. Gives the time of the next attempt, if one is needed. */
-  async #make({ position, name, key, idempotencyKey, ...row }: Claimed): Promise<Date | undefined> {
+  /** Never throws. */
+  async #make({ position, name, key, idempotencyKey, ...row }: Claimed): Promise<{ failed: boolean; nextAt?: Date }> {
     const service = this.#service;
     const trace = readTrace(row.trace);
     const call = this.#calls.find((candidate) => candidate.name === name) as OutsideCall;
@@ -129,6 +166,7 @@ export class CallWorker {
       attributes: { 'tiffin.key': key, 'tiffin.attempt': row.attempts },
     });
     let stage = 'The call failed';
+    let input: unknown;
     try {
       const attempt: CallAttempt = {
         service,
@@ -139,12 +177,13 @@ export class CallWorker {
         held: row.heldBecause !== null,
         hold: (reason) => holdCall(service.db, { position, round: row.round }, reason),
       };
-      const input = inputOf(call, row.input, key);
+      input = inputOf(call, row.input, key);
       const result = await call.perform(input, attempt);
       stage = 'Its result could not be stored';
       await service.db.transact(
         key,
         async (tx) => {
+          placeInQueue.set(tx, row.createdAt);
           // A worker that was frozen past its claim, or whose call was discarded, finds the row gone and records nothing.
           if (await tx.run`delete from kit.outside_calls where position = ${position}`)
             await call.record(tx, input, result);
@@ -152,11 +191,18 @@ export class CallWorker {
         span?.trace ?? trace,
       );
       countCall(service, { call: name, outcome: 'known' });
-      return undefined;
+      return { failed: false };
     } catch (error) {
       span?.fail(errorType(error));
-      countCall(service, { call: name, outcome: 'unknown' });
+      countCall(service, { call: name, outcome: call.bestEffort ? 'failed' : 'unknown' });
       const fields = { err: error, call: name, key, attempts: row.attempts, correlationId: trace.correlationId };
+      if (call.bestEffort) {
+        // If this fails too, the claim runs out and the call is made again.
+        await recordFailure(service, call, { ...row, position, key, input, trace }, error).catch((err: unknown) =>
+          service.log.warn({ ...fields, err }, 'the failure of an outside call could not be stored'),
+        );
+        return { failed: true };
+      }
       service.log.warn(fields, 'outside call has no known outcome and will be retried');
       const seconds = Math.min(0.1 * 2 ** row.attempts, LONGEST_BACKOFF_SECONDS) * (0.75 + Math.random() / 2);
       // If this fails too, the claim runs out and has the same effect. A later attempt's claim is left alone.
@@ -165,7 +211,7 @@ export class CallWorker {
         set due_at = now() + make_interval(secs => case when round = ${row.round} then ${seconds}::float else 0 end),
             last_error = ${asReason(`${stage}: ${errorText(error)}`)}
         where position = ${position} and attempts = ${row.attempts}`.catch(() => {});
-      return new Date(Date.now() + seconds * 1000 + 5);
+      return { failed: true, nextAt: new Date(Date.now() + seconds * 1000 + 5) };
     } finally {
       span?.end();
     }

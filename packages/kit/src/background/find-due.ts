@@ -17,7 +17,8 @@ export const findDue: Job = {
     >`
       select (select min(retry_at) from kit.parked) as parked, (select min(fire_at) from kit.timers) as timers,
              (select min(due_at) - now() + ${new Date()}::timestamptz from kit.outside_calls) as calls,
-             (select max(due_at) from kit.outside_calls) > now() + make_interval(secs => ${LONGEST_WAIT_SECONDS})
+             (select max(due_at) from kit.outside_calls where lane is null)
+                > now() + make_interval(secs => ${LONGEST_WAIT_SECONDS})
              or (select max(retry_at) from kit.parked)
                 > greatest(now(), ${latestNow()}) + make_interval(secs => ${LONGEST_RETRY_MS / 1000}) as ahead`;
     for (const [loop, at] of Object.entries(due)) if (at) service.wake(loop, at);

@@ -6,6 +6,7 @@ import type { Tx } from '../core/tx.ts';
 import type { Service } from '../core/service.ts';
 import type { Trace } from '../trace.ts';
 import { traceToPassOn } from '../core/transaction-spans.ts';
+import { lanesOf } from './lanes.ts';
 
 export interface CallAttempt {
   readonly service: Service;
@@ -26,7 +27,17 @@ export interface CallAttempt {
   hold(this: void, reason: string): Promise<void>;
 }
 
-export interface OutsideCallSteps<Input, Result> {
+/** For a call that may be given up, such as a notice to someone else's server. Its failures are no operator's task. */
+interface BestEffort<Input> {
+  /** The wait after each failed attempt, of a day at most. The failure that finds none left gives the call up. */
+  readonly retryAfterMs: readonly number[];
+  /** A replica makes one call of a lane at a time. One that waits for its retry holds up no other, even of its key. */
+  lane(input: Input): string;
+  /** Stores that an attempt threw, in a transaction that holds the call's key. `nextAt` is null if it was the last. */
+  failed(tx: Tx, input: Input, failure: { error: unknown; nextAt: Date | null }): Promise<unknown>;
+}
+
+interface OutsideCallSteps<Input, Result> {
   /** Parses the stored input before each attempt. Without it, the input is handed over as it was stored. */
   readonly input?: StoredJson<Input>;
   /**
@@ -41,6 +52,9 @@ export interface OutsideCallSteps<Input, Result> {
    * for a call that may have changed something outside: it must go on until its outcome is known.
    */
   resultIfDiscarded?(input: Input): Result | undefined;
+  /** How many more could be made soon, where the other side limits the rate. The rest wait in the database, for any replica. */
+  room?(service: Service): number;
+  readonly bestEffort?: BestEffort<Input>;
 }
 
 export interface OutsideCall<Input = unknown, Result = unknown> extends OutsideCallSteps<Input, Result> {
@@ -49,6 +63,8 @@ export interface OutsideCall<Input = unknown, Result = unknown> extends OutsideC
   request(tx: Tx, key: string, input: Input, idempotencyKey?: string): void;
   /** Whether a committed call of this name and key has yet to be recorded. */
   isPending(db: Queries, key: string): Promise<boolean>;
+  /** Drops the key's committed calls of this name, which must be best-effort. An attempt under way records nothing. */
+  cancel(tx: Tx, key: string): Promise<void>;
 }
 
 interface Intent {
@@ -58,18 +74,27 @@ interface Intent {
   /** JSON text. */
   readonly input: string;
   readonly trace: Trace;
+  readonly lane?: string;
+  readonly dueAt?: Date;
 }
+
+/** A call that another's result asks for takes that one's place in the queue, so work that has begun ends first. */
+export const placeInQueue = new WeakMap<Tx, Date>();
 
 function intents({ service }: Batch): BatchPart & { rows: Intent[] } {
   const rows: Intent[] = [];
   return {
     rows,
     flush: () => [
-      sql`insert into kit.outside_calls (name, key, idempotency_key, input, trace)
-          select name, key, "idempotencyKey", input::jsonb, trace from json_to_recordset(${json(rows)})
-            as (name text, key text, "idempotencyKey" text, input text, trace json)`,
+      sql`insert into kit.outside_calls (name, key, idempotency_key, input, trace, lane, due_at)
+          select name, key, "idempotencyKey", input::jsonb, trace, lane, least("dueAt", now())
+          from json_to_recordset(${json(rows)})
+            as (name text, key text, "idempotencyKey" text, input text, trace json, lane text, "dueAt" timestamptz)`,
     ],
-    committed: () => service.wake('calls'),
+    committed() {
+      for (const { lane } of rows) if (lane !== undefined) lanesOf(service).consider(lane);
+      service.wake('calls');
+    },
   };
 }
 
@@ -86,6 +111,11 @@ export function outsideCall<Input extends object, Result>(
     name,
     isPending: async (db, key) =>
       Boolean(await db.first`select from kit.outside_calls where key = ${key} and name = ${name} limit 1`),
+    async cancel(tx, key) {
+      if (!steps.bestEffort) throw new Error(`${name} must go on until its outcome is known`);
+      if (!tx.holds(key)) throw new Error(`Lock the key ${key} before canceling ${name}`);
+      await tx.run`delete from kit.outside_calls where key = ${key} and name = ${name}`;
+    },
     request(tx, key, input, idempotencyKey = uuid()) {
       if (!tx.holds(key)) throw new Error(`Lock the key ${key} before requesting ${name}`);
       batchOf(tx)
@@ -96,6 +126,8 @@ export function outsideCall<Input extends object, Result>(
           idempotencyKey,
           input: steps.input?.write(input) ?? json(input),
           trace: traceToPassOn(tx),
+          lane: steps.bestEffort?.lane(input),
+          dueAt: placeInQueue.get(tx),
         });
     },
   };

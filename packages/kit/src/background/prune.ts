@@ -4,10 +4,13 @@ import { pruneBefore } from './prune-clock.ts';
 
 export const retention = setting(
   {
-    // Longer than Kafka's default of 7 days, and than the outbox's, so that nothing which can come back is forgotten.
+    /** @setting Keep it above the outbox's and Kafka's. An older message that comes back is a dead letter. */
     TIFFIN_INBOX_RETENTION: duration('14d'),
+    /** @setting How far back a lost slot or a lost Kafka can be repaired. */
     TIFFIN_OUTBOX_RETENTION: duration('3d'),
+    /** @setting How long an `Idempotency-Key` is remembered. */
     TIFFIN_IDEMPOTENCY_RETENTION: duration('7d'),
+    /** @setting How long a finished saga's history is kept. */
     TIFFIN_SAGA_RETENTION: duration('30d'),
   },
   (values) => ({
@@ -37,6 +40,7 @@ export const prune: Job = {
         pruned_before,
         (select max(sent_at) + interval '1 millisecond' from kit.inbox where sent_at < ${ago(keep.inbox)}))
       where id = 1 returning pruned_before`;
+    await db.run`delete from kit.dead_letter_outcomes where at < ${ago(keep.inbox)}`;
     const deleted = [
       await db.run`
         delete from kit.inbox where id = any(array(

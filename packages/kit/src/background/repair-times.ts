@@ -1,5 +1,6 @@
 import { latestNow } from '../clock.ts';
 import { LONGEST_RETRY_MS } from '../messages/parking.ts';
+import { LONGEST_RETRY_SECONDS } from './best-effort.ts';
 import { LEASE_SECONDS, LONGEST_WAIT_SECONDS } from './call-worker.ts';
 import type { Job } from './job.ts';
 import { restartTimersSetAhead, type Timer } from './timers.ts';
@@ -18,6 +19,7 @@ export const repairTimes = (timers: readonly Timer[]): Job => ({
         update kit.outside_calls set due_at = now() + make_interval(secs => ${LEASE_SECONDS} * least(attempts, 1))
         where position in (
           select position from kit.outside_calls where due_at > now() + make_interval(secs => ${LONGEST_WAIT_SECONDS})
+            and (lane is null or attempts = 0 or due_at > now() + make_interval(secs => ${LONGEST_RETRY_SECONDS}))
           for update skip locked)`,
       parked: await db.run`
         update kit.parked set retry_at = ${new Date()}

@@ -64,7 +64,7 @@ interface Watched {
   asking?: Promise<unknown>;
 }
 
-export interface Freshness {
+interface Freshness {
   /** What the owners committed before this time is in the copy. 1970 until each has answered once. */
   readonly asOf: Date;
   /** The owners that are more than two seconds ahead of it, or do not answer. */

@@ -6,14 +6,13 @@ interface Submission {
   readonly done: (results: WorkResult[]) => void;
 }
 
-/** A batch that is running. */
-interface Lane {
+interface RunningBatch {
   phase: Phase | 'slow';
 }
 
 type Run = (works: Work[], enter: (phase: Phase) => void) => Promise<WorkResult[]>;
 
-const MAX_LANES = 4;
+const MAX_RUNNING = 4;
 /** A batch that takes this long is probably waiting for a lock, and should not hold up unrelated work. */
 const SLOW_AFTER_MS = 100;
 /** With this much work waiting, the next batch starts while the last commits. Any sooner, and the two could deadlock. */
@@ -24,7 +23,7 @@ export class GroupCommit {
   readonly #run: Run;
   readonly #waiting: Submission[] = [];
   #waitingWorks = 0;
-  readonly #lanes = new Set<Lane>();
+  readonly #running = new Set<RunningBatch>();
 
   constructor(run: Run) {
     this.#run = run;
@@ -51,9 +50,9 @@ export class GroupCommit {
   }
 
   #mayStart(): boolean {
-    if (this.#waiting.length === 0 || this.#lanes.size === MAX_LANES) return false;
+    if (this.#waiting.length === 0 || this.#running.size === MAX_RUNNING) return false;
     const overlaps = this.#waitingWorks >= ENOUGH_TO_OVERLAP;
-    return [...this.#lanes].every(({ phase }) => phase === 'slow' || (phase === 'committing' && overlaps));
+    return [...this.#running].every(({ phase }) => phase === 'slow' || (phase === 'committing' && overlaps));
   }
 
   /** The oldest submissions that fit in one batch, and at least one. */
@@ -68,18 +67,18 @@ export class GroupCommit {
     const submissions = this.#take();
     const works = submissions.flatMap((submission) => submission.works);
     this.#waitingWorks -= works.length;
-    const lane: Lane = { phase: 'handling' };
-    const enter = (phase: Lane['phase']): void => {
-      if (lane.phase !== 'slow') lane.phase = phase;
+    const batch: RunningBatch = { phase: 'handling' };
+    const enter = (phase: RunningBatch['phase']): void => {
+      if (batch.phase !== 'slow') batch.phase = phase;
       this.#startSoon();
     };
-    this.#lanes.add(lane);
+    this.#running.add(batch);
     const timer = setTimeout(enter, SLOW_AFTER_MS, 'slow');
 
     const results = await this.#run(works, enter);
 
     clearTimeout(timer);
-    this.#lanes.delete(lane);
+    this.#running.delete(batch);
     for (const submission of submissions) submission.done(results.splice(0, submission.works.length));
     this.#startSoon();
   }

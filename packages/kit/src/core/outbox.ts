@@ -33,7 +33,7 @@ function outbox({ service }: Batch): BatchPart & { rows: Row[] } {
   };
 }
 
-export type CommandAttributes = Pick<Envelope, 'sagaid' | 'sagastep' | 'sagaaction' | 'deadline'>;
+type CommandAttributes = Pick<Envelope, 'sagaid' | 'sagastep' | 'sagaaction' | 'deadline'>;
 
 export function send<Data>(tx: Tx, message: MessageType<Data>, data: Data, attributes?: CommandAttributes): void {
   const key = message.key(data);

@@ -8,13 +8,22 @@ import { counter, type Metric } from './metrics.ts';
 import type { Service } from './service.ts';
 
 /** Each service's addresses: one behind a load balancer, or one per replica. */
-export const serviceUrls = setting({ TIFFIN_SERVICE_URLS: namedValues(z.url({ protocol: /^http$/ })) }, (values) => {
-  const urls = new Map<string, URL[]>();
-  for (const [name, url] of values.TIFFIN_SERVICE_URLS) urls.set(name, [...(urls.get(name) ?? []), new URL(url)]);
-  return urls;
-});
+export const serviceUrls = setting(
+  {
+    /**
+     * @setting [none] Each service in another process, as `order=http://...,kitchen=http://...`. A name repeats for
+     * replicas.
+     */
+    TIFFIN_SERVICE_URLS: namedValues(z.url({ protocol: /^http$/ })),
+  },
+  (values) => {
+    const urls = new Map<string, URL[]>();
+    for (const [name, url] of values.TIFFIN_SERVICE_URLS) urls.set(name, [...(urls.get(name) ?? []), new URL(url)]);
+    return urls;
+  },
+);
 
-/** What a service shows when it asks another. */
+/** @setting TIFFIN_<SERVICE>_INTERNAL_TOKEN [required] What the service shows when it asks another. */
 export function internalToken(service: string, env: Env): string {
   const name = ownSetting(service, 'INTERNAL_TOKEN');
   return String(readSettings({ [name]: z.string().min(16) }, env)[name]);

@@ -3,6 +3,7 @@ import type { MessageType } from '../declare/messages.ts';
 import type { Logger } from '../log.ts';
 import type { Env } from '../settings.ts';
 import type { Trace } from '../trace.ts';
+import type { Envelope } from './envelope.ts';
 import type { Service } from './service.ts';
 
 /**
@@ -16,6 +17,8 @@ export interface Tx extends Queries {
   readonly log: Logger;
   /** The kit replaces it when it starts a span for this handler. */
   trace: Trace;
+  /** The kit sets it for a subscription's handler, which reads it with `eventOf`. */
+  envelope?: Envelope;
   /**
    * Holds further keys until the handler ends: rows that handlers of other keys change too, such as a counter.
    * Ask for them in one call; a batch takes them in a fixed order. `select for update` is not enough, because

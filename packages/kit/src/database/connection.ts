@@ -11,6 +11,10 @@ import { Pipeline, type Prepared } from './pipeline.ts';
 /** A service's database and its login share this name. */
 export const databaseName = (service: string): string => `tiffin_${service.replaceAll('-', '_')}`;
 
+/**
+ * @setting TIFFIN_<SERVICE>_DATABASE_PASSWORD [required] Of the login and database `tiffin_SERVICE`. Provisioning
+ * sets it, also when it changes.
+ */
 export function serviceDatabaseConfig(service: string, env: Env): pg.ClientConfig {
   const passwordName = ownSetting(service, 'DATABASE_PASSWORD');
   const url = databaseUrlOf(service, env);

@@ -1,3 +1,4 @@
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
@@ -11,9 +12,11 @@ async function runPending(client: pg.Client, migrations: URL): Promise<void> {
   const { runner } = await import('node-pg-migrate');
   const folders = { kit_migrations: kitMigrations, service_migrations: migrations };
   for (const [migrationsTable, folder] of Object.entries(folders)) {
+    const dir = fileURLToPath(folder);
+    let running: string | undefined;
     await runner({
       dbClient: client,
-      dir: fileURLToPath(folder),
+      dir,
       direction: 'up',
       migrationsSchema: 'kit',
       createMigrationsSchema: true,
@@ -22,7 +25,12 @@ async function runPending(client: pg.Client, migrations: URL): Promise<void> {
       singleTransaction: true,
       // During a rolling deploy an older replica may start on a database that a newer one has migrated.
       checkOrder: false,
-      log: () => {},
+      log: (line) => void (running = /^### MIGRATION (.+) \(UP\)/.exec(line)?.[1] ?? running),
+    }).catch((error: unknown) => {
+      // It stays the same error, since callers decide by its class and code whether to try again.
+      if (running && error instanceof pg.DatabaseError)
+        error.message = `${join(basename(dirname(dir)), basename(dir), running)}.sql: ${error.message}`;
+      throw error;
     });
   }
 }

@@ -6,7 +6,12 @@ import { ownSetting, readSettings, type Env } from '../settings.ts';
 
 export const postgresUrl = z.url({ protocol: /^postgres(ql)?$/ });
 
-/** The server that has a service's database: its own if it has one, otherwise the shared one. */
+/**
+ * @setting TIFFIN_DATABASE_URL [required] The server, such as
+ * `postgres://db:5432?sslmode=verify-full&sslrootcert=/etc/ca.crt`, or PgBouncer in session mode. Only `tiffin
+ * run` takes a login in it.
+ * @setting TIFFIN_<SERVICE>_DATABASE_URL [TIFFIN_DATABASE_URL] A server of the service's own.
+ */
 export function databaseUrlOf(service: string, env: Env): string {
   const own = ownSetting(service, 'DATABASE_URL');
   const name = env[own] ? own : 'TIFFIN_DATABASE_URL';

@@ -7,7 +7,7 @@ export class UnreadableJson extends Error {
   override readonly name = 'UnreadableJson';
 }
 
-export interface StoredJsonOptions {
+interface StoredJsonOptions {
   /**
    * Raise it when the releases before must not read what this one writes. It is stored as `schemaVersion`, and a
    * document without that key is of version 1. An array cannot carry the key, so it stays at 1.

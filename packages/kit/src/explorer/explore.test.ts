@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { command, commands, describeExploration, explore, exploreAsync, saga } from '../index.ts';
+import { command, commands, describeExploration, explore, exploreAsync, LATER, saga } from '../index.ts';
 
 const step = (refusals) => command(z.object({ id: z.string() }), ({ id }) => id, refusals);
 const shop = commands('shop', { Release: step(), Ship: step() });
@@ -86,4 +86,24 @@ test('a discarded move leaves nothing behind', () => {
 
 test('a state that it could not tell from another is refused', () => {
   expect(() => explore({ participants: { one: { state: { holds: new Set() } } } })).toThrow('not a Set or a Map');
+});
+
+test('of two silent steps, it can blame the second if its own timeout is shorter than the default', () => {
+  const failed = z.object({ id: z.string(), failure: z.object({ step: z.string() }) });
+  const desk = commands('desk', { Fail: command(failed, ({ id }) => id), Pay: step() });
+  const far = commands('far', { Slow: step(), Quick: step() });
+  const pair = saga('pair', { version: 1 })
+    .begin('open', { undo: desk.Fail })
+    .step('slow', far.Slow)
+    .alongside('quick', far.Quick, { timeout: '30s' })
+    .pivot('pay', desk.Pay);
+  const Fail = (move, { failure }) => void (move.state.blamed = failure.step);
+  const start = { run: (move) => move.startSaga('pair', 'first', { id: 'a' }) };
+  const { endings } = explore({
+    participants: {
+      desk: { state: {}, sagas: [pair], commands: { Fail, Pay() {} }, actions: { start } },
+      far: { state: {}, commands: { Slow: () => LATER, Quick: () => LATER } },
+    },
+  });
+  expect(endings.map((all) => all.desk.blamed)).toEqual([undefined, 'quick']);
 });

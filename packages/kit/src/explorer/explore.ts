@@ -5,7 +5,7 @@ import { Network, keyOf, type Step, type World } from './network.ts';
 import type { Local } from './simulated-move.ts';
 import { runTask, type Task } from './task.ts';
 
-export interface Exploration<States> {
+interface Exploration<States> {
   readonly states: number;
   /** The services' states wherever they came to rest, once each. */
   readonly endings: States[];

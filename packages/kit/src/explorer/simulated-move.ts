@@ -1,6 +1,7 @@
 import type { MessageType } from '../declare/messages.ts';
 import { advance, begin } from '../sagas/advance.ts';
 import type { SagaDefinition } from '../sagas/definition.ts';
+import { stepTimeout } from '../sagas/orchestrator.ts';
 import { LATER, type Answer, type CommandContext } from '../sagas/participant.ts';
 import type { ReplyTo } from '../sagas/reply.ts';
 import {
@@ -16,7 +17,7 @@ import type { Move, Participant } from './model.ts';
 import { awaited, runTask, type Task } from './task.ts';
 
 /** Time stands still, so that equal states look equal. A wait ends when the search says so. */
-const CLOCK = { now: 0, stepTimeout: 1000 };
+const CLOCK = { now: 0, stepTimeout: stepTimeout({ env: {} }) };
 
 export type Message =
   | { kind: 'event'; type: string; data: unknown }

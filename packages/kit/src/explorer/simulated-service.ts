@@ -1,4 +1,5 @@
 import { errorText } from '../log.ts';
+import { stepsAwaited } from '../sagas/transition.ts';
 import type { Participant } from './model.ts';
 import { SimulatedMove, type Local, type Message } from './simulated-move.ts';
 import { awaited, type Task } from './task.ts';
@@ -89,7 +90,7 @@ export class SimulatedService {
     const successors: Successor[] = [];
     for (const [id, saga] of Object.entries(sagas)) {
       if (saga.state.wakeAt === undefined) continue;
-      const what = `${saga.name} stops waiting for ${saga.state.step}`;
+      const what = `${saga.name} stops waiting for ${stepsAwaited(saga.state).join(' and ') || saga.state.step}`;
       successors.push(...(yield* this.#run(local, what, true, (move) => move.timeOut(id))));
     }
     for (const [name, action] of Object.entries(this.participant.actions ?? {})) {

@@ -6,7 +6,7 @@ import type { Caller } from './caller.ts';
 import { Problem, invalidField } from '../problem.ts';
 import type { Route } from './route.ts';
 
-export interface IdempotencyKey {
+interface IdempotencyKey {
   readonly id: string;
   readonly fingerprint: string;
 }

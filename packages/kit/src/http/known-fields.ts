@@ -1,12 +1,12 @@
 import { z } from 'zod';
 
-type Schema = z.core.$ZodType;
+export type Schema = z.core.$ZodType;
 type Def = z.core.$ZodTypes['_zod']['def'];
 
 const defOf = (schema: Schema): Def => (schema as z.core.$ZodTypes)._zod.def;
 
 /** The objects and lists that an answer can be, behind whatever makes it optional or one of several. */
-function formsOf(schema: Schema): Def[] {
+export function formsOf(schema: Schema): Def[] {
   const def = defOf(schema);
   if ('innerType' in def) return formsOf(def.innerType);
   if (def.type === 'union') return def.options.flatMap(formsOf);

@@ -6,7 +6,13 @@ import { StartRefused, setting, type Env } from '../settings.ts';
 
 export const portSchema = z.coerce.number().int().min(1).max(65_535);
 
-const host = setting({ TIFFIN_HOST: z.string().default('127.0.0.1') }, (values) => values.TIFFIN_HOST);
+const host = setting(
+  {
+    /** @setting The address to listen on. */
+    TIFFIN_HOST: z.string().default('127.0.0.1'),
+  },
+  (values) => values.TIFFIN_HOST,
+);
 
 /** How long requests in progress may go on once idle connections are closed. */
 const FINISH_MS = 5000;

@@ -22,14 +22,22 @@ export function tokenBuckets(perSecond: number): (name: string, nowMs: number) =
   };
 }
 
-export const rateLimit = setting({ TIFFIN_RATE_LIMIT: z.coerce.number().min(0).default(200) }, (values) =>
-  values.TIFFIN_RATE_LIMIT > 0 ? tokenBuckets(values.TIFFIN_RATE_LIMIT) : undefined,
+export const rateLimit = setting(
+  {
+    /** @setting Requests a second for each caller and replica. 0 is no limit. */
+    TIFFIN_RATE_LIMIT: z.coerce.number().min(0).default(200),
+  },
+  (values) => (values.TIFFIN_RATE_LIMIT > 0 ? tokenBuckets(values.TIFFIN_RATE_LIMIT) : undefined),
 );
 
 /** Each process counts for itself. Callers with no token count as one. Other services and webhooks are not limited. */
 export function limitRate(route: Route, { role, id }: Caller, env: Env): void {
   if ('services' in route || 'signed' in route) return;
-  const wait = rateLimit({ env })?.(`${route.ownRateLimit ? route.path : ''} ${role} ${id}`, performance.now());
+  takeFromBucket(`${route.ownRateLimit ? route.path : ''} ${role} ${id}`, env);
+}
+
+export function takeFromBucket(name: string, env: Env): void {
+  const wait = rateLimit({ env })?.(name, performance.now());
   if (!wait) return;
   throw new Problem(429, 'rate_limited', 'This caller has sent too many requests. Try again shortly.', {
     retryAfterSeconds: Math.ceil(wait),

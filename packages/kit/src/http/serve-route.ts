@@ -8,9 +8,12 @@ import type { Service } from '../core/service.ts';
 import { continueTrace, type Trace } from '../trace.ts';
 import { tracer } from '../tracing/span.ts';
 import { admitCaller } from './access.ts';
+import type { ApiKeys } from './api-keys.ts';
 import { OPERATOR } from './caller.ts';
 import { idempotencyKeyOf, once } from './idempotency.ts';
 import { inputsOf } from './inputs.ts';
+import { inTurn } from './large-bodies.ts';
+import { recordAction } from './operator-actions.ts';
 import { Problem, notFound, unavailable } from '../problem.ts';
 import { limitRate } from './rate-limit.ts';
 import { takesBytes, type Route, type RouteRequest } from './route.ts';
@@ -22,13 +25,19 @@ const MAX_LOOKUP_BYTES = 4 * 1024 * 1024;
 
 const observe = timing('tiffin_http_request_duration_seconds', 'Requests answered.', ['method', 'route', 'status']);
 
+const withLargeBody = new WeakSet<object>();
+
+function noteSize(request: object, _: unknown, bytes: Buffer): void {
+  if (bytes.length > DEFAULT_MAX_BODY_BYTES) withLargeBody.add(request);
+}
+
 type BodyReader = (request: Request, response: Response) => Promise<unknown>;
 
 function bodyReader(route: Route): BodyReader {
   const limit = route.maxBodyBytes ?? ('services' in route ? MAX_LOOKUP_BYTES : DEFAULT_MAX_BODY_BYTES);
   const format = route.consumes ?? 'JSON';
   // A route takes one format and no cookies, so a missing or wrong Content-Type does no harm.
-  const parse = (takesBytes(route) ? express.raw : express.json)({ limit, type: () => true });
+  const parse = (takesBytes(route) ? express.raw : express.json)({ limit, type: () => true, verify: noteSize });
   return (request, response) =>
     new Promise((resolve, reject) =>
       parse(request, response, (error?: Error & { type?: string }) => {
@@ -51,15 +60,23 @@ export function problemFor(error: unknown, log: Logger): Problem {
   return new Problem(500, 'internal_error', 'Something went wrong. The log has the cause, under X-Correlation-Id.');
 }
 
+/** A request whose body has been read, and not yet checked. */
+type Admitted = Pick<RouteRequest, 'caller' | 'params' | 'query' | 'trace' | 'http'> & { readonly sent: unknown };
+
 /** Everything that is the same for every route: access, validation, idempotency, problems, logs, metrics, spans. */
-export function serveRoute(service: Service, route: Route, routes: readonly Route[] = []): RequestHandler {
+export function serveRoute(
+  service: Service,
+  route: Route,
+  routes: readonly Route[] = [],
+  apiKeys?: ApiKeys,
+): RequestHandler {
   const { db, env, log } = service;
   const readBody = bodyReader(route);
   const inputs = inputsOf(route, routes);
   const isUsed = usedKeys(db);
 
   async function answer(request: Request, response: Response, trace: Trace): Promise<void> {
-    const caller = await admitCaller(route, request.get('authorization'), env);
+    const caller = await admitCaller({ route, service, apiKeys }, request.get('authorization'), trace);
     limitRate(route, caller, env);
     // Only a PUT names something new. For the rest, an ID that nothing could have is one that nothing has.
     if (route.method !== 'PUT' && route.params?.safeParse(request.params).success === false) throw notFound('such ID');
@@ -67,6 +84,13 @@ export function serveRoute(service: Service, route: Route, routes: readonly Rout
     const isLongLookup = 'services' in route && request.method === 'POST';
     const query = validate(inputs.query, isLongLookup ? await readBody(request, response) : request.query, 'query');
     const sent = route.method === 'GET' ? undefined : await readBody(request, response);
+    const admitted = { caller, params, query, sent, trace, http: { request, response } };
+    const isLarge = sent !== undefined && withLargeBody.has(request);
+    return isLarge ? inTurn(service, admitted, () => handle(admitted)) : handle(admitted);
+  }
+
+  async function handle({ caller, params, query, sent, trace, http }: Admitted): Promise<void> {
+    const { request, response } = http;
     const valid = validate(inputs.body, sent, 'body');
     const body = takesBytes(route) ? sent : route.body && valid;
     const idempotency = idempotencyKeyOf(route, request, caller, body);
@@ -75,21 +99,14 @@ export function serveRoute(service: Service, route: Route, routes: readonly Rout
       key: string | readonly string[],
       change: (tx: Tx) => Promise<Result>,
     ) => {
-      async function recorded(tx: Tx): Promise<Result> {
-        const result = await change(tx);
-        if (caller.role === OPERATOR) {
-          await tx.one`
-            insert into kit.operator_actions (operator, method, path, correlation_id)
-            values (${caller.id}, ${route.method}, ${request.path}, ${trace.correlationId})`;
-        }
-        return result;
-      }
+      const action = { operator: caller.id, route, path: request.path, body, correlationId: trace.correlationId };
+      const recorded =
+        caller.role === OPERATOR ? (tx: Tx): Promise<Result> => recordAction(tx, action, change) : change;
       if (!idempotency) return db.transact(key, recorded, trace);
       return db.transact([key, idempotency.id].flat(), (tx) => once(tx, idempotency, recorded), trace);
     };
 
     const isRepeat = async (): Promise<boolean> => idempotency !== undefined && isUsed(idempotency.id);
-    const http = { request, response };
     const result = await route.handle({
       caller,
       params,
@@ -141,6 +158,6 @@ export function serveRoute(service: Service, route: Route, routes: readonly Rout
     observe(service, labels, milliseconds);
     // A flood of refusals must not become a flood of logs. The metric has them.
     const quiet = route.method === 'GET' || [429, 503].includes(response.statusCode);
-    log[quiet ? 'debug' : 'info']({ ...labels, correlationId, ms: Math.round(milliseconds) }, 'request');
+    log[quiet ? 'debug' : 'info']({ correlationId, ...labels, ms: Math.round(milliseconds) }, 'request');
   };
 }

@@ -43,17 +43,22 @@ const audiencesOf = ({ aud, token_use: use, client_id: client }: JWTPayload): un
 const isForAnotherUse = ({ token_use: use = 'access', typ }: JWTPayload): boolean =>
   use !== 'access' || ['ID', 'Refresh', 'Offline', 'Logout'].includes(String(typ));
 
-type Holder = Omit<Caller, 'roles'>;
+export type Holder = Omit<Caller, 'roles'>;
 
 const refused = (why: string): Problem => new Problem(401, 'invalid_token', `The token was refused: ${why}.`);
 
 /** Checks a bearer token, and gives its holder once for each role that it carries. */
 export const tokenVerifier = setting(
   {
+    /** @setting The identity provider's URL, exactly as in its tokens' `iss`. */
     TIFFIN_JWT_ISSUER: z.string(),
+    /** @setting What a token must be for, with commas between several. `tiffin run` defaults to `tiffin`. */
     TIFFIN_JWT_AUDIENCE: audienceList,
+    /** @setting The claim with the roles, a string or a list. Give its whole name, or a dotted path. */
     TIFFIN_JWT_ROLE_CLAIM: z.string().default('role'),
+    /** @setting [found by OIDC discovery] Where the issuer's public keys are. */
     TIFFIN_JWKS_URL: webUrl.optional(),
+    /** @setting Those keys themselves, as a JSON Web Key Set. */
     TIFFIN_JWKS: inlineKeys.optional(),
   },
   (values): ((token: string, log?: Logger) => Promise<Holder[]>) => {

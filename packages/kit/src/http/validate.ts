@@ -8,14 +8,17 @@ interface Fault {
 }
 
 /** PostgreSQL cannot store a NUL or half a surrogate pair, whatever a field's own schema allows. */
-function unstorable(value: unknown, path: PropertyKey[] = []): Fault[] {
-  if (typeof value === 'string') {
-    return value.includes('\0') || !value.isWellFormed()
-      ? [{ path, message: 'has a NUL or is not valid Unicode' }]
-      : [];
+function unstorable(value: unknown, path: PropertyKey[] = [], faults: Fault[] = []): Fault[] {
+  if (typeof value === 'string' && (value.includes('\0') || !value.isWellFormed())) {
+    faults.push({ path: [...path], message: 'has a NUL or is not valid Unicode' });
+  } else if (typeof value === 'object' && value !== null) {
+    for (const name of Object.keys(value)) {
+      path.push(name);
+      unstorable(Reflect.get(value, name), path, faults);
+      path.pop();
+    }
   }
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([name, inner]) => unstorable(inner, [...path, name]));
+  return faults;
 }
 
 const KINDS: Readonly<Record<string, string>> = {

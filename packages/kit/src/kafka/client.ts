@@ -30,11 +30,17 @@ function trusting(path: string): tls.ConnectionOptions {
 
 export const kafkaSettings = setting(
   {
+    /** @setting [required unless embedded] `host:port`, with commas between several. */
     TIFFIN_KAFKA_BROKERS: z.string().regex(/^[^\s,/]+:\d+(,[^\s,/]+:\d+)*$/, 'expected host:port, separated by commas'),
+    /** @setting Whether to connect with TLS. */
     TIFFIN_KAFKA_TLS: z.stringbool().default(false),
+    /** @setting A CA's file, or a folder of `*.crt` files. It implies TLS, and is read for each connection. */
     TIFFIN_KAFKA_CA_FILE: z.string().optional(),
+    /** @setting `plain`, `scram-sha-256` or `scram-sha-512`. */
     TIFFIN_KAFKA_SASL_MECHANISM: z.enum(['plain', 'scram-sha-256', 'scram-sha-512']).optional(),
+    /** @setting For SASL. */
     TIFFIN_KAFKA_USERNAME: z.string().optional(),
+    /** @setting For SASL. */
     TIFFIN_KAFKA_PASSWORD: z.string().optional(),
   },
   (values) => {

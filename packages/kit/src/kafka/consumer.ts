@@ -13,8 +13,11 @@ const SESSION_TIMEOUT_MS = 6000;
 const HEARTBEAT_MS = 1000;
 /** Offsets only spare the inbox some duplicates after a crash, so they need not be stored for every batch. */
 const COMMIT_EVERY_MS = 500;
+/** A service that no customer waits for fetches at most this often. A batch costs little more than one message does. */
+const FETCH_EVERY_MS = 150;
+const UNKNOWN_TOPIC = 'This server does not host this topic-partition';
 
-export interface KafkaConsumer {
+interface KafkaConsumer {
   /** Whether it is a member of its group. */
   isReady(): boolean;
   stop(): Promise<unknown>;
@@ -46,10 +49,11 @@ async function store(inbox: Inbox, messages: KafkaMessage[], { batch, ...run }: 
 }
 
 /** Feeds a service's inbox from Kafka. It keeps trying while the brokers are away. */
-export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
+export function startKafkaConsumer(inbox: Inbox, isUrgent: boolean): KafkaConsumer {
   const { service } = inbox;
   const groupId = consumerGroup(service.name);
   let member = false;
+  let restart: (() => void) | undefined;
   countReset(service, {}, 0);
 
   const gaps = new Gaps(service.env, groupId, (topic, partition) => {
@@ -63,6 +67,8 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
       countReset(service, {});
       gaps.outOfRange(String(topic), Number(partition));
     }
+    // kafkajs would keep its place in a lost topic, and so skip the first records of the one that replaces it.
+    if (error === UNKNOWN_TOPIC) restart?.();
     service.log.warn({ cause: error, topic }, `kafka: ${message}`);
   }
   const kafka = kafkaClient(service.env, groupId, { onLog });
@@ -87,9 +93,11 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
       // All the partitions of one fetch then reach the inbox together, and share a transaction.
       partitionsConsumedConcurrently: 128,
       async eachBatch(payload) {
+        const pause = isUrgent ? undefined : sleep(FETCH_EVERY_MS);
         if (!(await gaps.read(payload.batch, (messages) => store(inbox, messages, payload)))) return;
         payload.resolveOffset(payload.batch.lastOffset());
         flush = () => payload.commitOffsetsIfNecessary(gaps.storable(payload.uncommittedOffsets()));
+        await pause;
       },
     });
   }
@@ -118,7 +126,9 @@ export function startKafkaConsumer(inbox: Inbox): KafkaConsumer {
     });
     try {
       await Promise.race([consume(consumer), ended]);
-      // After so long a silence its group has gone on without it. Not before now: a first join cannot be stopped.
+      // Not before now: a first join cannot be stopped.
+      restart = end;
+      // After so long a silence its group has gone on without it.
       consumer.on(consumer.events.REQUEST_TIMEOUT, ({ payload: { broker } }) => {
         service.log.warn({ broker }, 'kafka: a broker does not answer');
         end();

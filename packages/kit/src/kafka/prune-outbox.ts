@@ -48,38 +48,31 @@ export const markedRelayed: ReachedKafka = ({ db }, last, stopping) =>
 
 type Ends = Awaited<ReturnType<Admin['fetchTopicOffsets']>>;
 
-async function hasReached(
-  admin: Admin,
-  topic: string,
-  groupId: string,
-  ends: Ends,
-  end: 'low' | 'high',
-): Promise<boolean> {
-  const [stored] = await admin.fetchOffsets({ groupId, topics: [topic] });
-  const read = new Map(stored?.partitions.map(({ partition, offset }) => [partition, Math.max(0, Number(offset))]));
-  return ends.every((it) => (read.get(it.partition) ?? 0) >= Number(it[end]));
-}
-
 interface Readers {
   readonly topic: string;
   readonly groups: string[];
 }
 
+async function allHaveReached(admin: Admin, readers: Readers, ends: Ends, end: 'low' | 'high'): Promise<boolean> {
+  const reached = readers.groups.map(async (groupId) => {
+    const [stored] = await admin.fetchOffsets({ groupId, topics: [readers.topic] });
+    const read = new Map(stored?.partitions.map(({ partition, offset }) => [partition, Math.max(0, Number(offset))]));
+    return ends.every((it) => (read.get(it.partition) ?? 0) >= Number(it[end]));
+  });
+  return (await Promise.all(reached)).every(Boolean);
+}
+
 /** A reader that has missed records is waiting for a resend, and would then pass the end before its rows have come. */
-async function nobodyHasAGap(admin: Admin, { topic, groups }: Readers): Promise<boolean> {
-  const ends = await admin.fetchTopicOffsets(topic);
-  return (await Promise.all(groups.map((group) => hasReached(admin, topic, group, ends, 'low')))).every(Boolean);
+async function nobodyHasAGap(admin: Admin, readers: Readers): Promise<boolean> {
+  return allHaveReached(admin, readers, await admin.fetchTopicOffsets(readers.topic), 'low');
 }
 
 async function allReadToEnd(admin: Admin, readers: Readers, stopping: AbortSignal): Promise<boolean> {
-  const { topic, groups } = readers;
-  const ends = await admin.fetchTopicOffsets(topic);
+  const ends = await admin.fetchTopicOffsets(readers.topic);
   let whole = true;
   const ended = await eventually(stopping, async () => {
     whole = await nobodyHasAGap(admin, readers);
-    return (
-      !whole || (await Promise.all(groups.map((group) => hasReached(admin, topic, group, ends, 'high')))).every(Boolean)
-    );
+    return !whole || allHaveReached(admin, readers, ends, 'high');
   });
   return ended && whole;
 }

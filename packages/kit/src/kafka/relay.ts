@@ -35,7 +35,7 @@ function fitting(rows: Row[]): Row[] {
  * PostgreSQL ends when a replica dies or is silent for 10 s. A relay that thaws after that can only repeat messages:
  * every relay begins at a key's oldest unsent row, so the first copies are in order.
  */
-export function publishOnce({ db }: Service, producer: KafkaProducer): Promise<'sent' | 'taken' | 'empty'> {
+function publishOnce({ db }: Service, producer: KafkaProducer): Promise<'sent' | 'taken' | 'empty'> {
   return db.alone(async (connection) => {
     const wanted = await connection.execute(sql`
       select share, pg_try_advisory_xact_lock(${RELAY_LOCK}::int, share) as held

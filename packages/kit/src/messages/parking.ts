@@ -11,7 +11,12 @@ export const LONGEST_RETRY_MS = 300_000;
 
 /** By default a message is tried eight times over about a minute before it is a dead letter. */
 export const retryPolicy = setting(
-  { TIFFIN_RETRY_ATTEMPTS: z.coerce.number().int().min(1).default(8), TIFFIN_RETRY_DELAY: duration('500ms') },
+  {
+    /** @setting Tries before a failing message is a dead letter. */
+    TIFFIN_RETRY_ATTEMPTS: z.coerce.number().int().min(1).default(8),
+    /** @setting The wait after a message's first failure. It doubles each time. */
+    TIFFIN_RETRY_DELAY: duration('500ms'),
+  },
   ({ TIFFIN_RETRY_ATTEMPTS: attempts, TIFFIN_RETRY_DELAY: first }) => ({
     attempts,
     delay: (failures: number): number => Math.min(first * 2 ** (Math.min(failures, attempts) - 1), LONGEST_RETRY_MS),
@@ -47,14 +52,17 @@ export async function park(tx: Tx, { id, topic, key, type, body }: Incoming): Pr
 
 /** Notes why a parked message could not be applied, and decides whether and when it is tried again. */
 export async function recordFailure(tx: Tx, message: Incoming, error: unknown, awaited: boolean): Promise<void> {
-  const parked = await tx.first<{ attempts: number }>`select attempts from kit.parked where id = ${message.id}`;
+  const parked = await tx.first<{ attempts: number; dead: boolean }>`
+    select attempts, dead from kit.parked where id = ${message.id}`;
   if (!parked) return;
   messageSpan(tx, message)?.fail(errorType(error));
   const policy = retryPolicy(tx);
   const attempts = parked.attempts + 1;
   const fault = error instanceof UnreadableMessage ? 'unreadable' : error instanceof TooOld ? 'too_old' : 'failed';
-  const dead = fault !== 'failed' || attempts >= policy.attempts;
-  const retryAt = fault === 'failed' && (awaited || !dead) ? new Date(Date.now() + policy.delay(attempts)) : null;
+  const isSpent = fault !== 'failed' || attempts >= policy.attempts;
+  // A dead letter that now fails in another way may have attempts left, and stays listed while it uses them.
+  const dead = parked.dead || isSpent;
+  const retryAt = fault === 'failed' && (awaited || !isSpent) ? new Date(Date.now() + policy.delay(attempts)) : null;
   await tx.one`
     update kit.parked
     set fault = ${fault}, error = ${errorText(error).replaceAll('\0', '').slice(0, 1000)}, attempts = ${attempts},

@@ -1,6 +1,7 @@
 import type { Work } from '../core/run-batch.ts';
 import type { Service } from '../core/service.ts';
 import type { Delivery } from '../core/envelope.ts';
+import { recordOutcome } from './dead-letter-outcomes.ts';
 import { apply } from './inbox.ts';
 import { identify } from './incoming.ts';
 import { recordFailure } from './parking.ts';
@@ -13,8 +14,12 @@ function retrying(receiver: Receiver, row: Delivery & { id: string }): Work {
     trace: message.trace,
     async run(tx) {
       // Another replica may have applied it, or tried it and put it off.
-      const taken = await tx.run`delete from kit.parked where id = ${row.id} and (retry_at <= ${tx.now}) is true`;
-      if (taken && !receiver.ignored.has(message.type ?? '')) await apply(tx, receiver, message);
+      const taken = await tx.first<{ dead: boolean }>`
+        delete from kit.parked where id = ${row.id} and (retry_at <= ${tx.now}) is true returning dead`;
+      if (!taken) return;
+      const isIgnored = receiver.ignored.has(message.type ?? '');
+      if (!isIgnored) await apply(tx, receiver, message);
+      if (taken.dead) await recordOutcome(tx, row.id, isIgnored ? 'ignored' : 'applied');
     },
     recover: (tx, error) => recordFailure(tx, message, error, receiver.awaits(message.type)),
   };

@@ -26,6 +26,12 @@ type Values = Readonly<Record<string, readonly string[] | Ignored>>;
 
 export type Handler<Data> = (tx: Tx, data: Data) => Promise<unknown>;
 
+/** The ID of the event in hand, and its time by its sender's clock. Both stay the same when it is sent again. */
+export function eventOf({ envelope }: Tx): { id: string; at: Date } {
+  if (!envelope) throw new Error('This handler was not given an event');
+  return { id: envelope.id, at: new Date(envelope.time) };
+}
+
 /** Spread this among a subscription's handlers to say that it has no use for these types, and why. */
 export function ignore<const Type extends string>(because: string, ...types: Type[]): Record<NoInfer<Type>, Ignored> {
   return Object.fromEntries(types.map((type) => [type, { because }])) as Record<Type, Ignored>;
@@ -76,6 +82,7 @@ export function subscribe<Events extends Topic>(
       if (typeof handler !== 'function') throw new UnreadableMessage(`This service has no handler for ${type}`);
       const read = readData(schema, envelope);
       requireDecided(values, read);
+      tx.envelope = envelope;
       await handler(tx, read);
     },
   };

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { earliestNow } from '../clock.ts';
 import { inputOf, type OutsideCall } from '../background/outside-call.ts';
 import type { Tx } from '../core/tx.ts';
 import { namedObject } from '../http/openapi-names.ts';
+import { noteAction } from '../http/operator-actions.ts';
 import { page, pageOf, pageQuery } from '../http/paging.ts';
 import { Problem } from '../problem.ts';
 import { route, type Route } from '../http/route.ts';
@@ -39,7 +41,7 @@ interface StoredCall {
 async function discard(tx: Tx, calls: readonly OutsideCall[], id: string): Promise<void> {
   const stored = await tx.first<StoredCall>`
     select name, key, input, attempts, held_because is not null or created_at < ${overdueBefore(tx.service)} as listed
-    from kit.outside_calls where id = ${id}`;
+    from kit.outside_calls where id = ${id} and lane is null`;
   if (!stored) throw noSuchCall(id);
   const { name, key, attempts } = stored;
   if (!stored.listed) throw new Problem(409, 'not_overdue', `The outside call ${id} is neither held nor overdue.`);
@@ -60,6 +62,7 @@ async function discard(tx: Tx, calls: readonly OutsideCall[], id: string): Promi
     delete from kit.outside_calls where id = ${id} and (attempts = 0 or ${call !== undefined})`;
   if (!deleted) throw new Problem(409, 'under_way', `The outside call ${id} has just been made.`);
   await call?.record(tx, input, result);
+  noteAction(tx, { key, call: name });
   tx.afterCommit(() => {
     tx.log.warn({ call: name, key, attempts }, 'an operator discarded an outside call');
     tx.service.wake('calls');
@@ -75,16 +78,22 @@ export function outsideCallRoutes(name: string, calls: readonly OutsideCall[]): 
       method: 'GET',
       path,
       summary: `List the outside calls of ${name} that are held or overdue, oldest first`,
-      query: pageQuery(z.int()),
+      query: pageQuery(z.int()).extend({
+        olderThanSeconds: z.coerce.number().min(0).max(1e9).optional().describe('Count one as overdue from this age'),
+      }),
       response: pageOf(waitingCall),
-      async handle({ db, service, query: { cursor = 0, limit } }) {
+      async handle({ db, service, query: { cursor = 0, limit, olderThanSeconds } }) {
+        const before =
+          olderThanSeconds === undefined
+            ? overdueBefore(service)
+            : new Date(earliestNow().getTime() - olderThanSeconds * 1000);
         const rows = await db.all<z.infer<typeof waitingCall> & { position: number }>`
           select position, id, name, key, idempotency_key, attempts, round,
                  held_because is not null as held, held_because as reason, created_at as requested_at,
                  case when name = any(${calls.map((call) => call.name)}) then last_error
                       else 'This version of the service has no call of that name.' end as error
           from kit.outside_calls
-          where (held_because is not null or created_at < ${overdueBefore(service)}) and position > ${cursor}
+          where (held_because is not null or created_at < ${before}) and lane is null and position > ${cursor}
           order by position limit ${limit + 1}`;
         return page(rows, limit, ({ position }) => position);
       },
@@ -99,13 +108,14 @@ export function outsideCallRoutes(name: string, calls: readonly OutsideCall[]): 
       response: waitingCall.pick({ id: true, round: true }),
       handle: ({ transact, params: { id }, body }) =>
         transact(`outside call ${id}`, async (tx) => {
-          const call = await tx.first<{ round: number; held: boolean }>`
-            select round, held_because is not null as held from kit.outside_calls where id = ${id} for update`;
+          const call = await tx.first<{ name: string; key: string; round: number; held: boolean }>`
+            select name, key, round, held_because is not null as held from kit.outside_calls where id = ${id} for update`;
           if (!call) throw noSuchCall(id);
           if (!call.held) throw new Problem(409, 'not_held', `The outside call ${id} is not held.`);
           if (body.round !== undefined && body.round !== call.round) {
             throw new Problem(409, 'other_round', `The outside call ${id} is held in round ${call.round}.`);
           }
+          noteAction(tx, { key: call.key, call: call.name });
           // This cuts a long backoff short, and leaves its claim to an attempt that is under way.
           return tx.one<{ id: string; round: number }>`
             update kit.outside_calls

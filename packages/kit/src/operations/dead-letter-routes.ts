@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import type { Tx } from '../core/tx.ts';
 import type { Queries } from '../database/queries.ts';
 import { namedObject } from '../http/openapi-names.ts';
+import { noteAction } from '../http/operator-actions.ts';
 import { page, pageOf, pageQuery } from '../http/paging.ts';
+import { OUTCOMES, findOutcome, recordOutcome } from '../messages/dead-letter-outcomes.ts';
 import { Problem } from '../problem.ts';
 import { route, type Route } from '../http/route.ts';
 
@@ -10,12 +13,22 @@ const deadLetter = namedObject('DeadLetter', {
   topic: z.string(),
   key: z.string(),
   type: z.string().nullable(),
+  fault: z
+    .string()
+    .nullable()
+    .describe('`failed`, `unreadable`, or `too_old` for one that may have been applied already'),
   error: z.string().nullable(),
   attempts: z.int(),
   waitingBehind: z.int().describe('Later messages of the same topic and key that wait for this one'),
   parkedAt: z.date(),
 });
 type Row = z.infer<typeof deadLetter> & { position: number; body: Buffer };
+
+const outcomeView = namedObject('DeadLetterOutcome', {
+  outcome: z.enum(['dead', ...OUTCOMES]).describe('`ignored` if the service no longer handles its type'),
+  operator: z.string().nullable().describe('Who discarded it'),
+  at: z.date().nullable().describe('When it stopped being a dead letter'),
+});
 
 const params = z.object({ id: z.guid() });
 
@@ -28,8 +41,17 @@ const readDeadLetters = (db: Queries, id: string | null, after: number, limit: n
 
 async function readDeadLetter(db: Queries, id: string): Promise<Row> {
   const [row] = await readDeadLetters(db, id, 0, 1);
-  if (!row) throw new Problem(404, 'not_found', `There is no dead letter ${id}.`);
-  return row;
+  if (row) return row;
+  const ended = await findOutcome(db, id);
+  const why = ended ? ` It has been ${ended.outcome}${ended.operator ? ` by ${ended.operator}` : ''}.` : '';
+  throw new Problem(404, 'not_found', `There is no dead letter ${id}.${why}`);
+}
+
+/** It may be applied or discarded while this waits for its key, so it is read again. */
+async function lockDeadLetter(tx: Tx, id: string): Promise<void> {
+  await tx.lock((await readDeadLetter(tx, id)).key);
+  const { key, type } = await readDeadLetter(tx, id);
+  noteAction(tx, { key, type });
 }
 
 export function deadLetterRoutes(service: string): Route[] {
@@ -62,6 +84,20 @@ export function deadLetterRoutes(service: string): Route[] {
     }),
     route({
       ...shared,
+      method: 'GET',
+      path: `${path}/:id/outcome`,
+      summary: 'Read what has become of a dead letter',
+      params,
+      response: outcomeView,
+      async handle({ db, params: { id } }) {
+        const [letter] = await readDeadLetters(db, id, 0, 1);
+        const outcome = letter ? ({ outcome: 'dead', operator: null, at: null } as const) : await findOutcome(db, id);
+        if (!outcome) throw new Problem(404, 'not_found', `There is no record of a dead letter ${id}.`);
+        return outcome;
+      },
+    }),
+    route({
+      ...shared,
       method: 'POST',
       path: `${path}/:id/replay`,
       summary: 'Try a dead letter again, then the messages behind it',
@@ -70,7 +106,7 @@ export function deadLetterRoutes(service: string): Route[] {
       response: done,
       handle: ({ transact, params: { id } }) =>
         transact([], async (tx) => {
-          await tx.lock((await readDeadLetter(tx, id)).key);
+          await lockDeadLetter(tx, id);
           await tx.run`update kit.parked set retry_at = ${tx.now} where id = ${id}`;
           tx.afterCommit(() => tx.service.wake('parked'));
           return { id };
@@ -83,10 +119,11 @@ export function deadLetterRoutes(service: string): Route[] {
       summary: 'Drop a dead letter for good, and let the messages behind it through',
       params,
       response: done,
-      handle: ({ transact, params: { id } }) =>
+      handle: ({ caller, transact, params: { id } }) =>
         transact([], async (tx) => {
-          await tx.lock((await readDeadLetter(tx, id)).key);
+          await lockDeadLetter(tx, id);
           await tx.run`delete from kit.parked where id = ${id}`;
+          await recordOutcome(tx, id, 'discarded', caller.id);
           tx.afterCommit(() => tx.service.wake('parked'));
           return { id };
         }),

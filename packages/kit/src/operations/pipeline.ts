@@ -5,6 +5,7 @@ import { namedObject } from '../http/openapi-names.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Receiver } from '../messages/subscription.ts';
 import { stepTimeout } from '../sagas/orchestrator.ts';
+import { AWAITED_STEP } from '../sagas/stored-saga.ts';
 import type { Service } from '../core/service.ts';
 
 const MARGIN_MS = 15_000;
@@ -38,15 +39,15 @@ export const pipelineRoute = (name: string, subscriptions: readonly Receiver[]):
       const waiting = await db.all<{ key: string }>`
         select key from kit.parked group by key having not bool_or(dead) limit 10000`;
       const overdue = await db.all<z.infer<typeof pipelineView>['overdue'][number]>`
-        (select 'saga' as kind, key, format('%s has waited for %s since %s', name, state ->> 'step', sent) as what
+        (select 'saga' as kind, key, format('%s has waited for %s since %s', name, ${AWAITED_STEP}, sent) as what
          from kit.sagas, lateral (
            select started_at + max(coalesce(entry ->> 3, entry ->> 2)::bigint) * interval '1 millisecond' as sent
            from json_array_elements(history) as entry) as last
          where ended_at is null and (sent < ${due} or sent > ${ahead} and state ->> 'wakeAt' is null)
-           and (state -> 'extension' is null or (state ->> 'wakeAt')::float8 < ${now - MARGIN_MS}) limit 1000)
+           and (state ->> 'wakeAt' is null or (state ->> 'wakeAt')::float8 < ${now - MARGIN_MS}) limit 1000)
         union all
         (select 'outside_call', key, format('%s has no known outcome after %s attempts', name, attempts)
-         from kit.outside_calls where held_because is null and created_at < ${due} limit 1000)
+         from kit.outside_calls where held_because is null and lane is null and created_at < ${due} limit 1000)
         union all
         (select 'outside_call', key,
                 format('%s is held: %s. If it was not carried out, release it (tiffin calls release %s)',

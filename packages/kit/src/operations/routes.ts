@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { namedObject } from '../http/openapi-names.ts';
 import { page, pageOf, pageQuery } from '../http/paging.ts';
 import { route, type Route } from '../http/route.ts';
+import { AWAITED_STEP } from '../sagas/stored-saga.ts';
 
 const runningSaga = namedObject('RunningSaga', {
   id: z.string(),
@@ -18,6 +19,12 @@ const operatorAction = namedObject('OperatorAction', {
   operator: z.string(),
   method: z.string(),
   path: z.string(),
+  route: z.string().nullable().describe('The path as declared, with `:id` and the like. Null if 0.1.0 recorded it.'),
+  summary: z.string().nullable().describe("The route's. Null if 0.1.0 recorded it."),
+  details: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]))
+    .nullable()
+    .describe("The body's switches, choices and whole numbers, and what the handler added, such as `amount`"),
   correlationId: z.string(),
   at: z.date(),
 });
@@ -45,7 +52,7 @@ export function operationsRoutes(service: string): Route[] {
       async handle({ db, query: { cursor, limit, olderThanSeconds } }) {
         const rows = await db.all<z.infer<typeof runningSaga>>`
           with running as materialized (select * from kit.sagas where ended_at is null)
-          select id, name, key, state ->> 'phase' as phase, state ->> 'step' as step, started_at from running
+          select id, name, key, state ->> 'phase' as phase, ${AWAITED_STEP} as step, started_at from running
           where abs(extract(epoch from now() - started_at)) >= ${olderThanSeconds}
             and (${cursor}::uuid is null or id > ${cursor})
           order by id limit ${limit + 1}`;
@@ -56,11 +63,12 @@ export function operationsRoutes(service: string): Route[] {
       ...shared,
       path: `/api/operator-actions/${service}`,
       summary: `List what operators have changed in ${service}, newest first`,
-      query: pageQuery(z.int()),
+      query: pageQuery(z.int()).extend({ path: z.string().max(2000).optional().describe('Only those with this path') }),
       response: pageOf(operatorAction),
-      async handle({ db, query: { cursor = Number.MAX_SAFE_INTEGER, limit } }) {
+      async handle({ db, query: { cursor = Number.MAX_SAFE_INTEGER, limit, path } }) {
         const rows = await db.all<z.infer<typeof operatorAction> & { position: number }>`
-          select * from kit.operator_actions where position < ${cursor} order by position desc limit ${limit + 1}`;
+          select * from kit.operator_actions where position < ${cursor} and (${path}::text is null or path = ${path})
+          order by position desc limit ${limit + 1}`;
         return page(rows, limit, ({ position }) => position);
       },
     }),

@@ -36,6 +36,8 @@ export interface Component {
   /** The topics that it owns, and those that it reads. */
   readonly owns: readonly string[];
   readonly reads: readonly string[];
+  /** Whether someone may be waiting for its messages, so that its outbox is worth polling often. */
+  readonly isUrgent?: boolean;
   readonly receivers?: readonly Receiver[];
   /** Throws `StartRefused` for a bad setting. It touches no network. */
   checkSettings(env: Env): void;

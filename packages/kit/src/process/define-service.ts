@@ -11,8 +11,10 @@ import { failingTimersGauge, fireDueTimers, type Timer } from '../background/tim
 import { fillNewCopies, rebuildJob } from '../copies/rebuild.ts';
 import type { Copy } from '../copies/snapshot.ts';
 import { createPool, serviceDatabaseConfig } from '../database/connection.ts';
+import { newReplicaName } from '../database/replicas.ts';
 import { Database } from '../core/database.ts';
 import { internalCallers } from '../http/access.ts';
+import type { ApiKeys } from '../http/api-keys.ts';
 import { Peers, internalToken, lookupFailures, serviceUrls } from '../core/peers.ts';
 import { rateLimit } from '../http/rate-limit.ts';
 import type { Route } from '../http/route.ts';
@@ -22,6 +24,7 @@ import { createInbox } from '../messages/inbox.ts';
 import { parkedGauge, retryPolicy } from '../messages/parking.ts';
 import { retryParked, reviveUnreadable } from '../messages/retry-parked.ts';
 import type { Receiver } from '../messages/subscription.ts';
+import type { ProblemCheck } from '../operations/problems.ts';
 import type { Metric } from '../core/metrics.ts';
 import type { SagaDefinition } from '../sagas/definition.ts';
 import { checkSagasInFlight } from '../sagas/deploys.ts';
@@ -49,21 +52,30 @@ export interface ServiceDefinition {
   readonly pinned?: Readonly<Record<string, Setting<string>>>;
   readonly sharedTables?: readonly SharedTable[];
   readonly routes?: readonly Route[];
+  /** Without it, the routes take only the identity provider's tokens. */
+  readonly apiKeys?: ApiKeys;
   readonly subscriptions?: readonly Receiver[];
   /** What it keeps of other services' data. */
   readonly copies?: readonly Copy[];
   readonly commands?: CommandServer;
   readonly sagas?: readonly SagaDefinition[];
+  /** Whether a customer waits for its messages, so that they are not gathered into batches on their way. Default: if it runs or serves a saga. */
+  readonly isUrgent?: boolean;
   /** Its shares of two-phase commits. */
   readonly branches?: readonly Branch[];
   readonly timers?: readonly Timer[];
   readonly calls?: readonly OutsideCall[];
   readonly jobs?: readonly Job[];
   readonly metrics?: readonly Metric[];
+  /** What makes `tiffin status` call it unhealthy, beside what the kit sees. */
+  readonly problems?: readonly ProblemCheck[];
 }
 
 const poolSize = setting(
-  { TIFFIN_DATABASE_POOL_SIZE: z.coerce.number().int().min(5).default(10) },
+  {
+    /** @setting Connections for each service and replica, at least 5. */
+    TIFFIN_DATABASE_POOL_SIZE: z.coerce.number().int().min(5).default(10),
+  },
   (values) => values.TIFFIN_DATABASE_POOL_SIZE,
 );
 
@@ -90,6 +102,9 @@ const KIT_METRICS = [
 /** For the loops that `findDue` wakes, which have no need of a poll of their own. */
 const POLL_MS = 60_000;
 
+const isUrgent = ({ commands, sagas = [], ...definition }: ServiceDefinition): boolean =>
+  definition.isUrgent ?? (commands !== undefined || sagas.length > 0);
+
 function receiversOf({ name, subscriptions = [], commands, sagas }: ServiceDefinition): Map<string, Receiver> {
   const all = [...subscriptions, ...(commands ? [commands] : []), ...(sagas ? [replyReceiver(name)] : [])];
   const receivers = new Map(all.map((receiver) => [receiver.topic, receiver]));
@@ -107,7 +122,10 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
   ];
   const metrics = [...(definition.metrics ?? []), ...(branches.length > 0 ? [oldestPreparedGauge] : [])];
   const config = serviceDatabaseConfig(name, env);
-  const db: Database = new Database(createPool(config, poolSize({ env })), () => service);
+  const db: Database = new Database(
+    createPool({ ...config, application_name: newReplicaName() }, poolSize({ env })),
+    () => service,
+  );
   const loops = new Map<string, Loop>();
   const wake: Service['wake'] = (loop, at) => loops.get(loop)?.wake(at);
   const sharedTables = (definition.sharedTables ?? []).map((table) => table.name);
@@ -132,7 +150,7 @@ async function start(definition: ServiceDefinition, { env, log, transport }: Hos
   const receivers = receiversOf(definition);
   const timers = [...(definition.timers ?? []), ...(sagas.length > 0 ? [sagaTimer] : [])];
   const worker = new CallWorker(service, calls);
-  const link = transport.link(createInbox(service, receivers));
+  const link = transport.link(createInbox(service, receivers), isUrgent(definition));
   const run = (loop: string, everyMs: number, pass: Pass): unknown =>
     loops.set(loop, startLoop(loop, log, everyMs, pass));
   loops.set('relay', { wake: () => link.outboxChanged(), isBusy: () => false, stop: () => link.stop() });
@@ -170,6 +188,7 @@ export function defineService(definition: ServiceDefinition): Component & { read
     receivers,
     reads,
     owns: [topicName(name, 'events'), ...reads.filter((topic) => topic.startsWith(`tiffin.${name}.`))],
+    isUrgent: isUrgent(definition),
     checkSettings(env) {
       checkAll([
         () => serviceDatabaseConfig(name, env),

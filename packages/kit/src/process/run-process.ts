@@ -11,7 +11,13 @@ import type { Component } from './component.ts';
 import { internalApp, type ProcessState } from './internal-app.ts';
 import { chooseTransport } from './transport.ts';
 
-const internalPort = setting({ TIFFIN_PORT: portSchema }, (values) => values.TIFFIN_PORT);
+const internalPort = setting(
+  {
+    /** @setting The internal port, with `/api`, `/internal`, `/metrics` and the probes. */
+    TIFFIN_PORT: portSchema,
+  },
+  (values) => values.TIFFIN_PORT,
+);
 
 /** Whatever is cut off after this was never acknowledged, and is done again. */
 const STOP_WITHIN_MS = 10_000;
@@ -59,6 +65,9 @@ async function startComponents(components: readonly Component[], env: Env): Prom
   };
 }
 
+/**
+ * @setting TIFFIN_VERSION [Tiffin's own] The version that `tiffin status` and the metrics show.
+ */
 function exportBuildInfo(components: readonly Component[], env: Env): void {
   const version =
     env.TIFFIN_VERSION || (createRequire(import.meta.url)('tiffin/package.json') as { version: string }).version;

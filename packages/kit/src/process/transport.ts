@@ -11,7 +11,7 @@ import { Relay } from '../messages/relay.ts';
 import type { Service } from '../core/service.ts';
 import { readSettings, type Env } from '../settings.ts';
 
-export interface Link {
+interface Link {
   outboxChanged(): void;
   /** Throws, naming the cause, while messages do not flow. */
   check(): Promise<void>;
@@ -20,7 +20,7 @@ export interface Link {
 
 /** Carries outbox rows to inboxes. This is all that differs between the embedded stack and the CDC one. */
 export interface Transport {
-  link(inbox: Inbox): Link;
+  link(inbox: Inbox, isUrgent?: boolean): Link;
 }
 
 const NOT_RECEIVING = 'not receiving messages';
@@ -34,9 +34,9 @@ async function checkSlotExists({ db, name }: Service): Promise<void> {
 /** A service consumes, and prunes what everyone has read. Without a relay of its own, Debezium does the sending. */
 function throughKafka(reachedKafka: ReachedKafka, startRelay?: typeof startKafkaRelay): Transport {
   return {
-    link(inbox) {
+    link(inbox, isUrgent = true) {
       const { service } = inbox;
-      const consumer = inbox.topics.length > 0 ? startKafkaConsumer(inbox) : undefined;
+      const consumer = inbox.topics.length > 0 ? startKafkaConsumer(inbox, isUrgent) : undefined;
       const relay = startRelay?.(service);
       const job = pruneOutbox(reachedKafka);
       const pruning = startLoop(job.name, service.log, job.everyMs, (stopping) => job.run(service, stopping));
@@ -88,7 +88,13 @@ function embedded(serviceCount: number): Transport {
 
 export function chooseTransport(env: Env, serviceCount: number): Transport {
   const { TIFFIN_TRANSPORT } = readSettings(
-    { TIFFIN_TRANSPORT: z.enum(['kafka', 'relay', 'embedded']).default('kafka') },
+    {
+      /**
+       * @setting `kafka` is through Debezium. With `relay` the services publish to Kafka themselves, and with
+       * `embedded` all run in one process. Provisioning has no default.
+       */
+      TIFFIN_TRANSPORT: z.enum(['kafka', 'relay', 'embedded']).default('kafka'),
+    },
     env,
   );
   if (TIFFIN_TRANSPORT === 'embedded') return embedded(serviceCount);

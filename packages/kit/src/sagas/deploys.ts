@@ -6,7 +6,7 @@ import { StartRefused } from '../settings.ts';
 import type { SagaDefinition, Step } from './definition.ts';
 import type { SagaRow, UnparsedSaga } from './saga-table.ts';
 import { readState } from './stored-saga.ts';
-import { messageData, type SagaState } from './transition.ts';
+import { messageData, stepsSent, type SagaState } from './transition.ts';
 
 export const currentName = ({ renamed }: SagaDefinition, step: string): string =>
   renamed && Object.hasOwn(renamed, step) ? (renamed[step] as string) : step;
@@ -15,7 +15,14 @@ export const currentName = ({ renamed }: SagaDefinition, step: string): string =
 export function currentState(saga: SagaDefinition, state: SagaState): SagaState {
   if (!saga.renamed) return state;
   const rename = (step: string): string => currentName(saga, step);
-  return { ...state, step: rename(state.step), done: state.done.map(rename), undoing: state.undoing.map(rename) };
+  const { step, beside, done, undoing } = state;
+  return {
+    ...state,
+    step: rename(step),
+    beside: beside?.map(rename),
+    done: done.map(rename),
+    undoing: undoing.map(rename),
+  };
 }
 
 type InFlight = Pick<UnparsedSaga, 'id' | 'name' | 'version' | 'key' | 'data' | 'state'>;
@@ -28,10 +35,13 @@ function misplacedStep(saga: SagaDefinition, state: SagaState): string | undefin
   if (state.phase === 'undoing') return final && `${final} has moved across the pivot`;
 
   const index = (name: string): number => saga.steps.findIndex((step) => step.name === name);
-  const moved = state.done.find((name) => index(name) >= index(state.step));
+  const sent = stepsSent(state);
+  const moved = state.done.find((name) => !sent.includes(name) && index(name) >= index(state.step));
   if (moved) return `${moved} is done, and now comes after ${state.step}`;
 
   const step = stepNamed(saga, state.step);
+  const parted = sent.find((name) => stepNamed(saga, name)?.kind !== step?.kind);
+  if (parted) return `${parted} runs beside ${state.step}, and one of them has moved across the pivot`;
   const couldTurnBack = state.wakeAt !== undefined || state.phase === 'aborting';
   const crossed = `${state.step} has moved across the pivot`;
   if (step?.kind === (couldTurnBack ? 'retriable' : 'compensatable')) return crossed;
@@ -50,7 +60,7 @@ function stillToSend({ steps, events }: SagaDefinition, state: SagaState): (Mess
   const at = steps.findIndex(({ name }) => name === state.step);
   const undos = steps.filter(({ name }) => state.done.includes(name)).map(({ undo }) => undo);
   if (state.phase === 'undoing') return undos;
-  const runs = steps.slice(at + 1).map(({ run }) => run);
+  const runs = steps.slice(at + 1).flatMap(({ name, run }) => (state.beside?.includes(name) ? [] : [run]));
   if (steps[at]?.kind === 'retriable') return runs;
   return [...runs, ...undos, ...steps.slice(at).flatMap((it) => [it.undo, it.abort]), events?.aborting, events?.failed];
 }
@@ -69,13 +79,10 @@ function missingData(saga: SagaDefinition, state: SagaState, data: object): stri
 }
 
 /** Why this definition could not take a stored saga to its end, if it could not. */
-export function whyNotContinued(
-  saga: SagaDefinition | undefined,
-  row: Pick<SagaRow, 'state' | 'data'>,
-): string | undefined {
+function whyNotContinued(saga: SagaDefinition | undefined, row: Pick<SagaRow, 'state' | 'data'>): string | undefined {
   if (!saga) return 'the service no longer lists that saga';
   const state = currentState(saga, row.state);
-  const gone = [state.step, ...state.done, ...state.undoing].find((name) => !stepNamed(saga, name));
+  const gone = [...stepsSent(state), ...state.done, ...state.undoing].find((name) => !stepNamed(saga, name));
   if (gone) return `the step ${gone} is gone: keep it, or give its new name under \`renamed\``;
 
   return misplacedStep(saga, state) ?? missingData(saga, state, row.data);

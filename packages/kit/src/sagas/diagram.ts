@@ -1,4 +1,4 @@
-import type { SagaDefinition, Step } from './definition.ts';
+import { stagesOf, type SagaDefinition, type Step } from './definition.ts';
 
 const idOf = (action: string, { name }: Step): string => `${action}_${name.replaceAll(/\W/g, '_')}`;
 
@@ -14,31 +14,60 @@ const runBox = (step: Step): string =>
 const undoBox = (step: Step): string => box(idOf('undo', step), `undo ${step.name}`, step.undo);
 const runOf = (step: Step | undefined): string => (step ? idOf('run', step) : 'completed');
 
-function orchestrated({ steps }: SagaDefinition): string[] {
-  const boxes = [...steps.map(runBox), ...steps.filter(({ undo }) => undo).map(undoBox)];
-  const arrows = steps.flatMap((step, index) => {
-    const [run, undo, abort] = [idOf('run', step), idOf('undo', step), idOf('abort', step)];
-    const undoneNext = steps.slice(0, index).findLast((earlier) => earlier.undo);
-    const [next, back] = [runOf(steps[index + 1]), undoneNext ? idOf('undo', undoneNext) : 'compensated'];
-    const lines = [arrow(run, next)];
-    if (step.run?.refusals.length) lines.push(arrow(run, back, 'refused'));
-    if (step.run && step.kind === 'compensatable') lines.push(arrow(run, step.undo ? undo : back, 'timeout'));
-    if (step.undo) lines.push(arrow(undo, back));
-    if (step.abort) {
-      boxes.push(box(abort, `abort ${step.name}`, step.abort));
-      lines.push(arrow(run, abort, 'timeout'), arrow(abort, back, 'aborted'), arrow(abort, next, 'already done'));
+function forkAndJoin(name: string, ids: string[]): string[] {
+  const [fork, join] = [`${name}_fork`, `${name}_join`];
+  return [
+    `state ${fork} <<fork>>`,
+    `state ${join} <<join>>`,
+    ...ids.flatMap((id) => [arrow(fork, id), arrow(id, join)]),
+  ];
+}
+
+/** Where arrows enter and leave some steps that run at once, with the lines that join those to each step. */
+function together(action: string, steps: Step[]): { entry: string; exit: string; lines: string[] } | undefined {
+  const ids = steps.map((step) => idOf(action, step));
+  const [first] = ids;
+  if (!first) return undefined;
+  if (ids.length === 1) return { entry: first, exit: first, lines: [] };
+  return { entry: `${first}_fork`, exit: `${first}_join`, lines: forkAndJoin(first, ids) };
+}
+
+function orchestrated(saga: SagaDefinition): string[] {
+  const boxes = [...saga.steps.map(runBox), ...saga.steps.filter(({ undo }) => undo).map(undoBox)];
+  const stages = stagesOf(saga).map((steps) => ({
+    steps,
+    runs: together('run', steps),
+    undos: together(
+      'undo',
+      steps.filter(({ undo }) => undo),
+    ),
+  }));
+  // Mermaid draws a fork as a box if an arrow names it before it is declared.
+  const forks = stages.flatMap(({ runs, undos }) => [...(runs?.lines ?? []), ...(undos?.lines ?? [])]);
+  const arrows = stages.flatMap(({ steps, runs, undos }, index) => {
+    const next = stages[index + 1]?.runs?.entry ?? 'completed';
+    const back = stages.slice(0, index).findLast((earlier) => earlier.undos)?.undos?.entry ?? 'compensated';
+    const lines = runs ? [arrow(runs.exit, next)] : [];
+    for (const step of steps) {
+      const [run, abort] = [idOf('run', step), idOf('abort', step)];
+      const others = steps.filter((other) => other !== step && other.undo);
+      const afterRefusal = others.length > 1 ? undos : together('undo', others);
+      if (step.run?.refusals.length) lines.push(arrow(run, afterRefusal?.entry ?? back, 'refused'));
+      if (step.run && step.kind === 'compensatable') lines.push(arrow(run, undos?.entry ?? back, 'timeout'));
+      if (step.abort) {
+        boxes.push(box(abort, `abort ${step.name}`, step.abort));
+        lines.push(arrow(run, abort, 'timeout'), arrow(abort, back, 'aborted'), arrow(abort, next, 'already done'));
+      }
     }
-    return lines;
+    return undos ? [...lines, arrow(undos.exit, back)] : lines;
   });
-  return [...boxes, ...arrows];
+  return [...boxes, ...forks, ...arrows];
 }
 
 /** All of `ids` start together, and `to` waits for them all. */
 function sideBySide(name: string, from: string, ids: string[], to: string): string[] {
-  const [fork, join] = [`${name}_fork`, `${name}_join`];
-  const branches = ids.flatMap((id) => [arrow(fork, id), arrow(id, join)]);
   if (ids.length === 0) return [arrow(from, to)];
-  return [`state ${fork} <<fork>>`, `state ${join} <<join>>`, arrow(from, fork), ...branches, arrow(join, to)];
+  return [...forkAndJoin(name, ids), arrow(from, `${name}_fork`), arrow(`${name}_join`, to)];
 }
 
 function choreographed({ steps }: SagaDefinition, events: NonNullable<SagaDefinition['events']>): string[] {

@@ -7,7 +7,7 @@ import { send } from '../core/outbox.ts';
 import { contractFor, type Receiver } from '../messages/subscription.ts';
 import { newId } from '../new-id.ts';
 import { duration, setting } from '../settings.ts';
-import { advance, begin } from './advance.ts';
+import { advance, begin, patienceOf } from './advance.ts';
 import type { SagaDefinition } from './definition.ts';
 import { currentName, currentState } from './deploys.ts';
 import { LATER } from './participant.ts';
@@ -27,8 +27,16 @@ import {
   type Transition,
 } from './transition.ts';
 
-/** How long a saga waits for a step before its pivot, or for a pivot that can be aborted. */
-export const stepTimeout = setting({ TIFFIN_STEP_TIMEOUT: duration('2m') }, (values) => values.TIFFIN_STEP_TIMEOUT);
+export const stepTimeout = setting(
+  {
+    /**
+     * @setting How long a saga waits for a step before its pivot, or for a pivot that can be aborted, unless the
+     * step has a timeout of its own.
+     */
+    TIFFIN_STEP_TIMEOUT: duration('2m'),
+  },
+  (values) => values.TIFFIN_STEP_TIMEOUT,
+);
 
 const clock = (tx: Tx): Clock => ({ now: tx.now.getTime(), stepTimeout: stepTimeout(tx) });
 
@@ -38,7 +46,10 @@ function definitionOf({ service }: Tx, name: string): SagaDefinition {
   return definition;
 }
 
-function waitNoLongerThan(row: SagaRow, latest: number): void {
+/** A deadline may be that of a clock which was ahead. The timer cannot stand in for it: it may be an earlier step's. */
+function limitWait(tx: Tx, row: SagaRow, from: Date): void {
+  const saga = definitionOf(tx, row.name);
+  const latest = from.getTime() + patienceOf(saga, currentState(saga, row.state), clock(tx));
   if ((row.state.wakeAt ?? 0) > latest) row.state = { ...row.state, wakeAt: latest };
 }
 
@@ -47,14 +58,13 @@ export const sagaTimer = timer(
   async (tx, id) => {
     const row = await loadSaga(tx, id);
     row.timerAt = null;
-    // The timer may be an earlier step's, and this step's deadline that of a clock which was ahead.
-    waitNoLongerThan(row, latestNow().getTime() + (row.state.extension?.ms ?? stepTimeout(tx)));
+    limitWait(tx, row, latestNow());
     await feed(tx, row, { type: 'timeout' });
   },
   async (tx, id, at) => {
     const row = await loadSaga(tx, id);
     row.timerAt = at.getTime();
-    waitNoLongerThan(row, row.timerAt);
+    limitWait(tx, row, tx.now);
     saveSaga(tx, row);
   },
 );
@@ -72,9 +82,9 @@ function keepTimer(tx: Tx, row: SagaRow): void {
 }
 
 /** Sends a command or, where this service serves it, runs it now and gives the reply. */
-async function dispatch(tx: Tx, row: SagaRow, order: SagaCommand): Promise<SagaInput | undefined> {
-  const { step, action, command, deadline } = order;
-  const data = messageData(row.data, row.state);
+async function dispatch(tx: Tx, row: SagaRow, sagaCommand: SagaCommand): Promise<SagaInput | undefined> {
+  const { step, action, command, deadline } = sagaCommand;
+  const data = messageData(row.data, row.state, deadline);
   row.history.push([step, action, tx.now.getTime() - row.startedAt]);
   if (action === 'undo') countCompensation(tx, row, step);
   if (!command) return undefined;
@@ -131,7 +141,7 @@ async function feed(tx: Tx, row: SagaRow, given: SagaInput): Promise<void> {
   await carryOut(tx, row, advance(saga, currentState(saga, row.state), input, clock(tx)));
 }
 
-export interface SagaStart<Data> {
+interface SagaStart<Data> {
   /** Pass one from `newSagaId` to store it before the saga's first steps run. */
   readonly id?: string;
   readonly key: string;

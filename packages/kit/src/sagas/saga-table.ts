@@ -105,7 +105,7 @@ export function saveSaga(tx: Tx, row: SagaRow): void {
   batchOf(tx).part(changed).rows.set(row.id, row);
 }
 
-export interface SagaStory extends Pick<SagaRow, 'id' | 'name' | 'state'> {
+interface SagaStory extends Pick<SagaRow, 'id' | 'name' | 'state'> {
   readonly startedAt: Date;
   readonly endedAt: Date | null;
   readonly history: { step: string; action: Action; sentAt: string; answeredAt?: string; refusal?: string }[];

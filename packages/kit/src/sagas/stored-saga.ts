@@ -1,5 +1,6 @@
 // The JSON columns of kit.sagas.
 import { z } from 'zod';
+import { View } from '../database/queries.ts';
 import { storedJson } from '../database/stored-json.ts';
 import { actionSchema, type Action } from './reply.ts';
 import type { SagaState } from './transition.ts';
@@ -18,11 +19,12 @@ const storedState = storedJson(
   'saga state',
   z.object({
     phase: z.enum(['running', 'aborting', 'undoing', 'completed', 'compensated']),
-    step: z.string(),
+    /** Steps that were sent together are a list, so that release 0.1.0 leaves their replies to a newer replica. */
+    step: z.union([z.string(), z.tuple([z.string()], z.string())]),
     done: steps,
     undoing: steps,
     failure: z.object({ step: z.string(), reason: z.string() }).optional(),
-    /** The pivot's result, under the key that every release reads. */
+    /** The latest result of a step, under the key that every release reads. */
     learnt: z.unknown().optional(),
     wakeAt: z.number().optional(),
     extension: z.object({ ms: z.number(), reason: z.string() }).optional(),
@@ -30,9 +32,27 @@ const storedState = storedJson(
 );
 
 export function readState(stored: unknown, sagaId: string): SagaState {
-  const { phase, step, done, undoing, failure, learnt, wakeAt, extension } = storedState.read(stored, sagaId);
-  return { phase, step, done, undoing, failure, lastResult: learnt, wakeAt, extension };
+  const { phase, step: sent, done, undoing, failure, learnt, wakeAt, extension } = storedState.read(stored, sagaId);
+  const [step, beside] = typeof sent === 'string' ? [sent] : [sent[0], sent.slice(1)];
+  return { phase, step, beside, done, undoing, failure, lastResult: learnt, wakeAt, extension };
 }
 
-export const writeState = ({ phase, step, done, undoing, failure, lastResult, wakeAt, extension }: SagaState): string =>
-  storedState.write({ phase, step, done, undoing, failure, learnt: lastResult, wakeAt, extension });
+export function writeState({
+  phase,
+  step,
+  beside,
+  done,
+  undoing,
+  failure,
+  lastResult,
+  wakeAt,
+  extension,
+}: SagaState): string {
+  const sent: string | [string, ...string[]] = beside ? [step, ...beside] : step;
+  return storedState.write({ phase, step: sent, done, undoing, failure, learnt: lastResult, wakeAt, extension });
+}
+
+/** In a select from kit.sagas: the first step that the saga is waiting for. */
+export const AWAITED_STEP = new View(`(
+  select awaited from jsonb_array_elements_text('[]' || (state -> 'step')::jsonb) as awaited
+  order by (state -> 'undoing')::jsonb ? awaited desc, (state -> 'done')::jsonb ? awaited limit 1)`);

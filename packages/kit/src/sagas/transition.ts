@@ -15,6 +15,8 @@ export interface SagaState {
   readonly phase: 'running' | 'aborting' | 'undoing' | 'completed' | 'compensated';
   /** The step whose answer the saga is waiting for. */
   readonly step: string;
+  /** The steps that were sent together with it, if any. Those of them all that have answered are in `done`. */
+  readonly beside?: readonly string[];
   /** Steps that have been carried out and not yet sent their undo, oldest first. */
   readonly done: readonly string[];
   /** Steps whose undo has been sent and not yet answered. */
@@ -63,8 +65,15 @@ export interface Clock {
 
 export const hasEnded = ({ phase }: SagaState): boolean => phase === 'completed' || phase === 'compensated';
 
-/** What a saga's messages take their fields from. */
-export function messageData(data: object, { lastResult, failure, wakeAt }: SagaState): object {
-  const deadline = wakeAt === undefined ? undefined : isoTime(wakeAt);
+/** The steps that the saga sent last. */
+export const stepsSent = ({ step, beside = [] }: SagaState): string[] => [step, ...beside];
+
+/** Those of them that have yet to be carried out. */
+export const stepsAwaited = (state: SagaState): string[] =>
+  stepsSent(state).filter((name) => !state.done.includes(name));
+
+/** What a saga's messages take their fields from. `due` is a command's own deadline. */
+export function messageData(data: object, { lastResult, failure, wakeAt }: SagaState, due = wakeAt): object {
+  const deadline = due === undefined ? undefined : isoTime(due);
   return Object.assign({ deadline }, data, lastResult, { failure });
 }

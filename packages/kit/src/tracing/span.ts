@@ -1,7 +1,7 @@
 import type { Trace } from '../trace.ts';
 
 /** IDs and names only: never a body, a token, an address, a query string or an error's message. */
-export type Attributes = Record<string, string | number | undefined>;
+type Attributes = Record<string, string | number | undefined>;
 
 export interface SpanStart {
   readonly name: string;

@@ -6,9 +6,21 @@ import { useTracer } from './span.ts';
 
 const endpoint = z.url({ protocol: /^https?$/, error: 'expected a URL such as http://collector:4318' }).optional();
 
-/** Where spans go. With neither variable set, tracing is off. */
+/**
+ * Where spans go. With neither variable set, tracing is off.
+ * @setting OTEL_EXPORTER_OTLP_HEADERS [none] Headers for the collector, as `name=value,name=value`.
+ * @setting OTEL_TRACES_SAMPLER [`parentbased_always_on`] Under load, use `parentbased_traceidratio`.
+ * @setting OTEL_TRACES_SAMPLER_ARG [none] The share of traces to keep, such as `0.01`.
+ * @setting OTEL_RESOURCE_ATTRIBUTES [none] Added to every service. `service.name` is always the service's own.
+ * @setting OTEL_BSP_MAX_QUEUE_SIZE [`2048`] Spans that may wait in one process. Further ones are dropped.
+ */
 export const tracesUrl = setting(
-  { OTEL_EXPORTER_OTLP_ENDPOINT: endpoint, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: endpoint },
+  {
+    /** @setting [none] The collector's base URL, to which `/v1/traces` is added. */
+    OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
+    /** @setting [none] The full URL, which wins over the base URL. */
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: endpoint,
+  },
   ({ OTEL_EXPORTER_OTLP_ENDPOINT: base, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: exact }): string | undefined => {
     if (exact || !base) return exact;
     const url = new URL(base);

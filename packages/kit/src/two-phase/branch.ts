@@ -14,7 +14,7 @@ import {
   type LoneTx,
 } from './prepared-transactions.ts';
 
-export interface BranchSteps<Data> {
+interface BranchSteps<Data> {
   /** Names the whole transaction, the same in every service. */
   idOf(data: Data): string;
   /**
@@ -39,7 +39,7 @@ type BranchHandler<Data, Refusal = never> = (
   context: CommandContext,
 ) => Promise<typeof LATER | Refusal>;
 
-export interface BranchHandlers<Data> extends Branch {
+interface BranchHandlers<Data> extends Branch {
   readonly prepare: BranchHandler<Data, { refuse: 'two_phase_unavailable' }>;
   readonly commit: BranchHandler<Data>;
   readonly rollBack: BranchHandler<Data>;
