@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DEFAULT_DATA_FOLDER, isRunFolder, mintToken, readStackFile, type Role } from '@tiffin/data-folder';
+import { DEFAULT_DATA_FOLDER, isRunFolder, mintToken, readStackFile } from '@tiffin/data-folder';
 import { errorMessage } from '@tiffin/system';
 
 const TIMEOUT_MS = 30_000;
@@ -109,7 +109,7 @@ export interface StackOptions {
 export interface StackAccess {
   url: string;
   /** On a local stack, a client for that caller. With `--url` or `tiffin run`, every caller is the holder of TIFFIN_TOKEN. */
-  as(role: Role, id: string): Promise<ApiClient>;
+  as(role: string, id: string): Promise<ApiClient>;
 }
 
 export function localStack(url: string, dataFolder: string): StackAccess {
@@ -127,6 +127,9 @@ function remoteStack(address: string, token: string | undefined): StackAccess {
   return { url, as: async () => new ApiClient(url, token) };
 }
 
+/**
+ * @setting TIFFIN_TOKEN [none] An operator's token, for a command with `--url` or on the folder of `tiffin run`.
+ */
 export function findStack({ data = DEFAULT_DATA_FOLDER, url }: StackOptions, env = process.env): StackAccess {
   if (url !== undefined) return remoteStack(url, env.TIFFIN_TOKEN?.trim());
   const stack = readStackFile(data);

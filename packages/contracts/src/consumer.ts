@@ -2,7 +2,7 @@ import { command, commands, event, events, lookup } from '@tiffin/kit/declare';
 import { z } from 'zod';
 import { consumerSteps } from './choreography.ts';
 import { consumerCreditSteps } from './credits.ts';
-import { amount, byOrder, consumerKey, id, orderId } from './values.ts';
+import { amount, byOrder, consumerKey, contact, id, orderId } from './values.ts';
 
 export const consumerCommands = commands('consumer', {
   /** Checks that the consumer may order, and debits the points that the order spends. */
@@ -26,4 +26,10 @@ export const consumerEvents = events('consumer', {
 export const consumerName = lookup('consumer', 'name', {
   query: z.object({ consumerId: id }),
   response: z.string().nullable(),
+});
+
+/** Null for a consumer who has no profile, or has been erased. */
+export const consumerContact = lookup('consumer', 'contact', {
+  query: z.object({ consumerId: id }),
+  response: contact.nullable(),
 });

@@ -7,6 +7,7 @@ export * from './delivery.ts';
 export * from './installation.ts';
 export * from './kitchen.ts';
 export * from './line.ts';
+export * from './members.ts';
 export * from './menu.ts';
 export * from './opening-hours.ts';
 export * from './order.ts';

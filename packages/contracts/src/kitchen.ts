@@ -4,7 +4,7 @@ import { kitchenSteps, ticketOrder } from './choreography.ts';
 import { line, removal } from './line.ts';
 import { menuItem, optionGroup } from './menu.ts';
 import { orderingRules } from './store.ts';
-import { byOrder, id, instant, orderId, price, storeKey } from './values.ts';
+import { byOrder, contact, id, instant, orderId, price, storeKey } from './values.ts';
 
 export const ticketState = z.enum([
   'CREATE_PENDING',
@@ -81,6 +81,7 @@ const menuPart = z.object({ items: z.array(menuItem), optionGroups: z.array(opti
 
 export const kitchenEvents = events('kitchen', {
   ...kitchenSteps,
+  /** `open` is false for a store that is not active, whatever its own switch says. */
   StoreChanged: event(z.object({ storeId: id, version: z.int(), name: z.string(), ...storeOnOffer.shape }), byStore),
   /** A menu can be larger than a message, so it comes in parts. After the last, what older versions had is gone. */
   MenuChanged: event(z.object({ storeId: id, version: z.int(), ...menuPart.shape, last: z.boolean() }), byStore),
@@ -105,6 +106,12 @@ export const kitchenEvents = events('kitchen', {
 export const storeOffer = lookup('kitchen', 'offer', {
   query: z.object({ storeId: id, itemIds: z.array(id) }),
   response: z.object({ ...storeOnOffer.partial({ open: true }).shape, ...menuPart.shape }).nullable(),
+});
+
+/** Null if there is no such store. */
+export const storeContact = lookup('kitchen', 'contact', {
+  query: z.object({ storeId: id }),
+  response: contact.nullable(),
 });
 
 export const itemToCarry = z.object({ name: z.string(), options: z.array(z.string()), quantity: z.int() });

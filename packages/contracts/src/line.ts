@@ -72,7 +72,7 @@ export type LineNotes = Readonly<Record<string, string>>;
 export const notesOf = (lines: readonly Line[]): LineNotes =>
   Object.fromEntries(lines.flatMap((it) => (it.note === undefined ? [] : [[withLineId(it).lineId, it.note]])));
 
-export const withoutNotes = (lines: readonly Line[]): Line[] => lines.map((it) => ({ ...it, note: undefined }));
+export const withoutNotes = (lines: readonly Line[]): Line[] => lines.map(({ note: _note, ...line }) => line);
 
 export function withNotes<Of extends Line>(lines: readonly Of[], notes: LineNotes): Of[] {
   if (Object.keys(notes).length === 0) return [...lines];

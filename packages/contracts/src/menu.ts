@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { basisPoints, id, price } from './values.ts';
 
 export const menuOption = z.object({ id, name: z.string(), price, soldOut: z.boolean().optional() });
-export type MenuOption = z.infer<typeof menuOption>;
 
 /** A customer chooses from `min` to `max` of its options, each once. A size is a group of exactly one. */
 export const optionGroup = z.object({ id, name: z.string(), min: z.int(), max: z.int(), options: z.array(menuOption) });

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { orderSteps } from './choreography.ts';
 import { line, lineUnits } from './line.ts';
 import { priceComponent } from './price.ts';
+import { fulfilment } from './store.ts';
 import { amount, basisPoints, byOrder, id, instant, orderId } from './values.ts';
 
 export const orderState = z.enum([
@@ -20,7 +21,7 @@ export const fault = z.enum(['store', 'platform']);
 export type Fault = z.infer<typeof fault>;
 
 /** REQUESTED waits for an operator, and APPROVED for the card processor. SUCCEEDED can still turn to FAILED. */
-export const refundState = z.enum(['REQUESTED', 'DENIED', 'APPROVED', 'SUCCEEDED', 'FAILED']);
+const refundState = z.enum(['REQUESTED', 'DENIED', 'APPROVED', 'SUCCEEDED', 'FAILED']);
 export type RefundState = z.infer<typeof refundState>;
 
 /** `card`, `points` and `share` are fixed when it is approved. A refund that version 0.1 made has none of them. */
@@ -144,7 +145,8 @@ export const orderChanges = {
   /** An operator has granted a refund. Payment sends `amount`, the card's part, and answers with its outcome. */
   RefundApproved: event(orderFacts.extend({ refundId: z.guid(), amount }), byOrder),
   RefundDenied: changed,
-  RefundSucceeded: changed,
+  /** Version 0.1 does not say which. */
+  RefundSucceeded: event(orderFacts.extend({ refundId: z.guid().optional() }), byOrder),
   RefundFailed: changed,
   /** The card processor has a refund that the order lacked. */
   RefundAdopted: changed,
@@ -201,3 +203,23 @@ export const deliveryContact = lookup('order', 'contact', {
     })
     .nullable(),
 });
+
+/** Whether the order has been approved, and waits for its store. */
+export const orderAwaitsStore = lookup('order', 'awaits-store', {
+  query: z.object({ orderId }),
+  response: z.boolean(),
+});
+
+const bill = z.object({
+  storeId: id,
+  consumerId: id,
+  fulfilment,
+  lines: z.array(line.omit({ note: true })),
+  price: z.array(priceComponent),
+  taxes: z.array(z.object({ taxBp: basisPoints, amount, tax: amount })),
+  refunds: z.array(refund),
+});
+export type OrderBill = z.infer<typeof bill>;
+
+/** What an order costs, without its customer's words. Null if there is no such order. */
+export const orderBill = lookup('order', 'bill', { query: z.object({ orderId }), response: bill.nullable() });

@@ -29,6 +29,11 @@ export const phone = z
   .trim()
   .regex(/^\+?[\d(][\d ()./-]{2,28}\d$/, 'expected a phone number, such as +82 2 555 0100');
 
+export const email = z.string().trim().max(254).pipe(z.email('expected an e-mail address'));
+
+/** Whom to write to. It is asked of its owner at the time, so that no message carries an address. */
+export const contact = z.object({ name: z.string(), email: z.string().nullable() });
+
 export const instant = z.iso.datetime();
 
 export const MAX_LINES = 100;

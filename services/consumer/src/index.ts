@@ -1,4 +1,5 @@
 import { defineService } from '@tiffin/kit';
+import { storeKeys } from '@tiffin/store-access';
 import { auditRoutes } from './audit.ts';
 import { commands } from './commands.ts';
 import { consumers } from './consumers/consumer-table.ts';
@@ -11,6 +12,7 @@ export default defineService({
   name: 'consumer',
   migrations: new URL('../migrations', import.meta.url),
   sharedTables: [consumers],
+  apiKeys: storeKeys,
   routes: [...consumerRoutes, ...auditRoutes],
   commands,
   branches: [pointsBranch],

@@ -1,4 +1,5 @@
 import { defineService } from '@tiffin/kit';
+import { storeKeys } from '@tiffin/store-access';
 import { auditRoute } from './audit.ts';
 import { commands } from './deliveries/commands.ts';
 import { freeOverdueRiders, pickupTimeout } from './deliveries/pickup-timeout.ts';
@@ -15,8 +16,10 @@ import { subscriptions } from './subscriptions.ts';
 export default defineService({
   name: 'delivery',
   migrations: new URL('../migrations', import.meta.url),
+  isUrgent: false,
   settings: [pickupTimeout],
   sharedTables: [riders],
+  apiKeys: storeKeys,
   routes: [...riderRoutes, ...readDeliveries, ...deliveryRoutes, deliverySnapshot, auditRoute],
   commands,
   subscriptions,

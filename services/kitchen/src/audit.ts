@@ -21,7 +21,7 @@ export const auditRoutes = [
     async read(db, ids) {
       const offers = offersSql({ stores: 'stores', items: 'menu_items', groups: 'option_groups' });
       const text = `
-        select offer.*, closed_reason, missed_tickets,
+        select offer.*, standing, closed_reason, missed_tickets,
                (select count(*) from (
                   select from tickets where (missed_tickets <> 0 or closed_reason is not null)
                     and store_id = stores.id and cancel_cause = 'accept_timeout'

@@ -1,5 +1,6 @@
 import { currency, timeZone } from '@tiffin/contracts';
 import { defineService } from '@tiffin/kit';
+import { storeKeys } from '@tiffin/store-access';
 import { auditRoutes } from './audit.ts';
 import { shedCheckouts, watchBacklog } from './admission/admit-checkout.ts';
 import { endChallengeTimer } from './challenges/note-challenge.ts';
@@ -7,15 +8,16 @@ import { placeOrder } from './checkout/place-order.ts';
 import { quoteRoute } from './checkout/quote-route.ts';
 import { coupons, foldStoredCodes } from './coupons/coupon-table.ts';
 import { couponRoutes } from './coupons/routes.ts';
-import { erasureTimers } from './erasure/erase-consumer.ts';
+import { eraseTimer } from './erasure/erase-consumer.ts';
 import { copies } from './menus/menu-copy.ts';
+import { orderStream, pushOrders, streamLimits } from './order-stream/order-stream.ts';
 import { cancelRoute } from './orders/cancel-order.ts';
 import { commands } from './orders/commands.ts';
 import { lateAfter } from './orders/lateness.ts';
 import { readOrders } from './orders/read-orders.ts';
 import { repairRoutes } from './orders/repairs.ts';
 import { minimumCharge } from './pricing/minimums.ts';
-import { queueGauge, queueRoute } from './queue/queue.ts';
+import { queueGauge, queueProblem, queueRoute } from './queue/queue.ts';
 import { reviseRoute } from './revisions/revise-order.ts';
 import { orderSnapshot } from './snapshots.ts';
 import { stock } from './stock/stock-table.ts';
@@ -32,12 +34,14 @@ import { resolveRoute } from './undelivered/resolve-route.ts';
 export default defineService({
   name: 'order',
   migrations: new URL('../migrations', import.meta.url),
-  settings: [styleOfNewOrders, minimumCharge, lateAfter, timeZone],
+  settings: [styleOfNewOrders, minimumCharge, lateAfter, streamLimits, timeZone],
   pinned: { TIFFIN_CURRENCY: currency },
   sharedTables: [stock, coupons],
+  apiKeys: storeKeys,
   routes: [
     quoteRoute,
     placeOrder,
+    orderStream,
     ...readOrders,
     cancelRoute,
     reviseRoute,
@@ -54,7 +58,8 @@ export default defineService({
   copies,
   commands,
   sagas: [createOrder, createOrderByEvents, reviseOrder, cancelOrder, cancelLateOrder],
-  timers: [...erasureTimers, endChallengeTimer],
-  jobs: [watchBacklog, foldStoredCodes],
+  timers: [eraseTimer, endChallengeTimer],
+  jobs: [watchBacklog, foldStoredCodes, pushOrders],
   metrics: [shedCheckouts, queueGauge],
+  problems: [queueProblem],
 });

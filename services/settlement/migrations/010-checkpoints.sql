@@ -74,5 +74,5 @@ begin
 end $$;
 select rebuild_checkpoints();
 
--- The audit adds up the ledger a few days at a time.
-create index on ledger (utc_day(booked_at));
+-- The audit adds up the ledger a few days at a time, and a period's totals read part of a day.
+create index on ledger (utc_day(booked_at), booked_at);

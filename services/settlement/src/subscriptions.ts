@@ -15,6 +15,9 @@ import { updateSettlement } from './orders/update-settlement.ts';
 const recordOrder: Handler<OrderFacts> = (tx, order) =>
   updateSettlement(tx, order.orderId, (facts) => withOrder(facts, order));
 
+/** For an event that also names a refund: those fields must not be stored with the order. */
+const recordOrderOnly: Handler<OrderFacts> = (tx, event) => recordOrder(tx, orderFacts.parse(event));
+
 const record = (tx: Tx, orderId: string, added: Facts): Promise<void> =>
   updateSettlement(tx, orderId, (facts) => ({ ...facts, ...added }));
 
@@ -37,9 +40,9 @@ export const subscriptions = [
       OrderUndelivered: recordOrder,
       OrderResolved: recordOrder,
       RefundRequested: recordOrder,
-      RefundApproved: (tx, approval) => recordOrder(tx, orderFacts.parse(approval)),
+      RefundApproved: recordOrderOnly,
       RefundDenied: recordOrder,
-      RefundSucceeded: recordOrder,
+      RefundSucceeded: recordOrderOnly,
       RefundFailed: recordOrder,
       RefundAdopted: recordOrder,
       DisputeOpened: recordOrder,

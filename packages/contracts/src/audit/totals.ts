@@ -79,6 +79,7 @@ export const auditOffers = auditList(
   'offers',
   "List stores' delivery fees, rules and prices, and the tickets that they have missed",
   offer.extend({
+    standing: text,
     closedReason: text.nullable(),
     missedTickets: int,
     timedOutTickets: int.describe('Counted up to 3, and only for a store that has missed some'),

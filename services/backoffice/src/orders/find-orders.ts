@@ -9,10 +9,12 @@ import {
 } from '@tiffin/contracts';
 import { namedObject, type Queries } from '@tiffin/kit';
 import { z } from 'zod';
+import { meaningsOf } from './search-orders.ts';
 
 export const orderRow = namedObject('OrderRow', {
   orderId: z.string(),
   storeId: z.string(),
+  consumerId: z.string().nullable().describe('Null for an order of version 0.1, until it has been filled in'),
   storeName: z.string().nullable(),
   storeOpen: z.boolean().nullable(),
   placedAt: z.date(),
@@ -28,7 +30,7 @@ export const orderRow = namedObject('OrderRow', {
   heldAmount: z.int(),
   refundRequested: z.boolean(),
 });
-export type OrderRow = z.infer<typeof orderRow>;
+type OrderRow = z.infer<typeof orderRow>;
 
 const flag = z.enum(['true', 'false']).transform((text) => text === 'true');
 const time = z
@@ -37,6 +39,17 @@ const time = z
 
 export const filters = z
   .object({
+    search: z
+      .string()
+      .trim()
+      .max(200)
+      .describe("An order's ID or its last six characters, a customer's or store's ID, or a part of a store's name"),
+    searchConsumers: z
+      .string()
+      .transform((text) => text.split(' ').filter(Boolean))
+      .pipe(z.array(id).max(50))
+      .describe('Up to 50 customers whose orders `search` finds too, as IDs with spaces between'),
+    consumerId: id,
     storeId: id,
     storeOpen: flag,
     state: orderState,
@@ -52,6 +65,7 @@ export const filters = z
   .partial();
 
 const COLUMNS = {
+  consumerId: 'consumer_id',
   storeId: 'store_id',
   storeOpen: 'stores.open',
   state: 'state',
@@ -89,6 +103,10 @@ export async function findOrders(db: Queries, search: Search, limit: number, zon
   for (const [name, column] of Object.entries(COLUMNS)) {
     const value = search[name as keyof typeof COLUMNS];
     if (value !== undefined) conditions.push(`${column} = ${given(value)}`);
+  }
+  if (search.search) {
+    const meanings = await meaningsOf(db, search.search, search.searchConsumers);
+    conditions.push(`(${meanings.map(([column, any]) => `${column} = any(${given(any)})`).join(' or ')})`);
   }
   if (search.holdReason) conditions.push('hold_reason is not null', `${given(search.holdReason)} = any(${HOLDS})`);
   if (search.from) conditions.push(`placed_at >= ${instant(search.from, 0)}`);

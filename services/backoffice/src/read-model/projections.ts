@@ -18,6 +18,7 @@ export const copyOrder = copyTable<FactsOf<typeof allOrders>>({
     order_id: order.orderId,
     order_version: order.version,
     store_id: order.storeId,
+    consumer_id: order.consumerId,
     placed_at: order.placedAt,
     total: order.total,
     state: order.state,

@@ -2,6 +2,7 @@ export interface Consumer {
   readonly id: string;
   /** Null once erased. */
   readonly name: string | null;
+  readonly email: string | null;
   readonly canOrder: boolean;
   /** Below zero if a refund took back points that had been spent. */
   readonly points: number;

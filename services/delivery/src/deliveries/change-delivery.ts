@@ -10,7 +10,6 @@ function publish(tx: Tx, { riderId, failure, ...delivery }: Delivery, type: keyo
   if (type === 'DeliveryWaiting' || type === 'DeliveryCanceled')
     return tx.publish(deliveryEvents[type], { ...facts, riderId });
   if (!riderId) throw new Error(`The delivery ${delivery.orderId} is ${delivery.state} without a rider`);
-  if (type === 'RiderRelieved') return tx.publish(deliveryEvents[type], { ...facts, riderId });
   if (type !== 'DeliveryFailed') return tx.publish(deliveryEvents[type], { ...facts, riderId });
   if (!failure) throw new Error(`The delivery ${delivery.orderId} has failed without a reason`);
   tx.publish(deliveryEvents[type], { ...facts, riderId, reason: failure });

@@ -29,5 +29,5 @@ export async function deliveryFor(db: Queries, caller: Caller, id: string): Prom
   return delivery;
 }
 
-/** An owner that is down leaves a gap, and does not stop the rider. */
-export const orGap = <Value>(asking: Promise<Value>): Promise<Value | null> => asking.catch(() => null);
+/** Null if the service that is asked is down, which must not stop the rider. */
+export const orNull = <Value>(asking: Promise<Value>): Promise<Value | null> => asking.catch(() => null);

@@ -34,7 +34,7 @@ export type DeliveryEffect =
 
 type EventType = keyof typeof deliveryEvents;
 export type DeliveryChange = Change<Delivery, { readonly type: EventType }, DeliveryEffect>;
-export type DeliveryRefusal = 'wrong_state' | 'not_ready';
+type DeliveryRefusal = 'wrong_state' | 'not_ready';
 export type DeliveryDecision = Decision<DeliveryChange, DeliveryRefusal>;
 
 /** The time, and `TIFFIN_PICKUP_TIMEOUT`. */

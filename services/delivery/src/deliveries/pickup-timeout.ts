@@ -4,9 +4,11 @@ import { changeDelivery } from './change-delivery.ts';
 import { loadDelivery } from './delivery-table.ts';
 import { expire, type Clock, type Delivery } from './delivery.ts';
 
-/** How long ready food waits for its rider, and a rider for food that is overdue. */
 export const pickupTimeout = setting(
-  { TIFFIN_PICKUP_TIMEOUT: duration('15m') },
+  {
+    /** @setting How long ready food waits for its rider, and a rider for food that is overdue. */
+    TIFFIN_PICKUP_TIMEOUT: duration('15m'),
+  },
   (values) => values.TIFFIN_PICKUP_TIMEOUT,
 );
 
@@ -24,7 +26,7 @@ interface Overdue {
 }
 
 /** It was found without locks, so it is read again. */
-export async function freeOverdueRider(tx: Tx, { orderId, riderId }: Overdue): Promise<void> {
+async function freeOverdueRider(tx: Tx, { orderId, riderId }: Overdue): Promise<void> {
   const delivery = await loadDelivery(tx, orderId);
   if (delivery.riderId === riderId) await changeDelivery(tx, expire(delivery, clockOf(tx)));
 }

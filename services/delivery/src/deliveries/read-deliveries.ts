@@ -15,7 +15,7 @@ import { z } from 'zod';
 import { assignmentsOf } from '../assignments/assignment-table.ts';
 import { assignment } from '../assignments/assignment.ts';
 import { openDeliveriesAfter } from './delivery-table.ts';
-import { deliveryFor, deliveryParams, deliveryView, orGap, viewOf } from './delivery-view.ts';
+import { deliveryFor, deliveryParams, deliveryView, orNull, viewOf } from './delivery-view.ts';
 import { hasRider } from './delivery.ts';
 import { clockOf } from './pickup-timeout.ts';
 
@@ -49,17 +49,17 @@ async function askForDetails({
   trace,
 }: RouteRequest<{ orderId: string }>): Promise<JobDetails> {
   const [pickup, address, contact, usual] = await Promise.all([
-    orGap(peers.ask(pickupPoint, params, trace)),
-    orGap(peers.ask(deliveryAddress, params, trace)),
-    orGap(peers.ask(deliveryContact, params, trace)),
-    orGap(peers.ask(usualRiderPay, params, trace).then((pay) => ({ pay }))),
+    orNull(peers.ask(pickupPoint, params, trace)),
+    orNull(peers.ask(deliveryAddress, params, trace)),
+    orNull(peers.ask(deliveryContact, params, trace)),
+    orNull(peers.ask(usualRiderPay, params, trace).then((pay) => ({ pay }))),
   ]);
   const known = { ...NO_DETAILS, pickup, items: pickup?.items ?? null, address, pay: usual?.pay ?? null };
   if (!contact) return known;
   const { consumerId, deliveryFee, ...forRider } = contact;
-  // The fee stands in until settlement has heard of the order. If settlement cannot be asked, the pay is a gap.
+  // The fee stands in until settlement has heard of the order. If settlement cannot be asked, the pay is null.
   const pay = usual && (usual.pay ?? deliveryFee);
-  return { ...known, ...forRider, pay, customerName: await orGap(peers.ask(consumerName, { consumerId }, trace)) };
+  return { ...known, ...forRider, pay, customerName: await orNull(peers.ask(consumerName, { consumerId }, trace)) };
 }
 
 const openState = deliveryState.extract(['WAITING', 'ASSIGNED', 'PICKED_UP']);

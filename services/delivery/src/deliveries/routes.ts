@@ -1,9 +1,10 @@
 import { failureReason, id, pickupPoint } from '@tiffin/contracts';
-import { Problem, route, type RouteRequest, type Tx } from '@tiffin/kit';
+import { Problem, noteAction, route, type RouteRequest, type Tx } from '@tiffin/kit';
 import { z } from 'zod';
 import { findRider, riders } from '../riders/rider-table.ts';
+import { refuseIfSuspended } from '../riders/rider.ts';
 import { changeDelivery } from './change-delivery.ts';
-import { deliveryFor, deliveryParams, deliveryView, orGap, viewOf } from './delivery-view.ts';
+import { deliveryFor, deliveryParams, deliveryView, orNull, viewOf } from './delivery-view.ts';
 import { complete, decline, fail, pickUp, reassign, type Delivery, type DeliveryDecision } from './delivery.ts';
 import { clockOf } from './pickup-timeout.ts';
 
@@ -28,6 +29,7 @@ function change(
 async function requireFree(tx: Tx, riderId: string): Promise<void> {
   const rider = await findRider(tx, riderId);
   if (!rider) throw new Problem(422, 'unknown_rider', `There is no rider ${riderId}.`);
+  refuseIfSuspended(rider);
   if (rider.orderId) throw new Problem(409, 'rider_busy', `The rider ${riderId} has the order ${rider.orderId}.`);
   if (!rider.available) throw new Problem(409, 'rider_offline', `The rider ${riderId} is offline.`);
 }
@@ -47,7 +49,7 @@ export const deliveryRoutes = [
     summary: "Pick the order up. The store's ticket must be READY.",
     async handle(request) {
       // The kitchen is asked, because the rider may be quicker than its event. While it is down, our copy decides.
-      const ticket = await orGap(request.service.peers.ask(pickupPoint, request.params, request.trace));
+      const ticket = await orNull(request.service.peers.ask(pickupPoint, request.params, request.trace));
       return change(request, (delivery, tx) =>
         pickUp(delivery, ticket ? ticket.state === 'READY' : delivery.foodReady, tx.now),
       );
@@ -75,6 +77,7 @@ export const deliveryRoutes = [
     handle(request) {
       const { riderId } = request.body;
       const decide: Decide = async (delivery, tx) => {
+        noteAction(tx, { riderId });
         const decision = reassign(delivery, riderId, clockOf(tx));
         if (!decision.refuse && delivery.riderId !== riderId) await requireFree(tx, riderId);
         return decision;

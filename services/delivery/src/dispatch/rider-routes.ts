@@ -6,6 +6,7 @@ import {
   pageOf,
   pageQuery,
   requireOwner,
+  refuseIfOnlyCreating,
   route,
   type Queries,
   type Tx,
@@ -16,12 +17,14 @@ import { assignment } from '../assignments/assignment.ts';
 import { changeDelivery } from '../deliveries/change-delivery.ts';
 import { findJobOf } from '../deliveries/delivery-table.ts';
 import { goOffline } from '../deliveries/delivery.ts';
-import { findRider, riders, ridersAfter, saveAvailability } from '../riders/rider-table.ts';
+import { findRider, riders, ridersAfter, saveAvailability, saveStanding } from '../riders/rider-table.ts';
+import { refuseIfSuspended, standing } from '../riders/rider.ts';
 
 const RECENT_JOBS = 5;
 
 const riderRow = namedObject('RiderRow', {
   id: z.string(),
+  standing,
   available: z.boolean(),
   orderId: z.string().nullable().describe('The delivery that the rider has now'),
 });
@@ -55,7 +58,12 @@ export const riderRoutes = [
     path: '/api/riders',
     summary: 'List riders, with their jobs',
     roles: [],
-    query: pageQuery(id).extend({ available: flag.optional(), busy: flag.optional() }),
+    query: pageQuery(id).extend({
+      available: flag.optional(),
+      busy: flag.optional(),
+      standing: standing.optional(),
+      search: z.string().trim().max(200).optional().describe('A part of the ID'),
+    }),
     response: pageOf(riderRow),
     handle: async ({ db, query: { cursor = '', limit, ...filter } }) =>
       page(await ridersAfter(db, filter, cursor, limit + 1), limit, (rider) => rider.id),
@@ -68,12 +76,32 @@ export const riderRoutes = [
     handle({ caller, params, body: { available }, transact }) {
       requireOwner(caller, 'rider', params.id);
       return transact(riders.key(params.id), async (tx) => {
+        if (available) refuseIfSuspended(await findRider(tx, params.id));
         await saveAvailability(tx, params.id, available);
         if (available) tx.afterCommit(() => tx.service.wake('dispatch'));
         else await freeJobOf(tx, params.id);
         return readRider(tx, params.id);
       });
     },
+  }),
+  route({
+    ...riderPath,
+    method: 'PUT',
+    path: '/api/riders/:id/standing',
+    summary: 'Create, suspend or reinstate a rider. With `If-None-Match: *`, only create.',
+    roles: [],
+    body: z.object({ standing }),
+    handle: ({ params, body, transact, http }) =>
+      transact(riders.key(params.id), async (tx) => {
+        const before = await findRider(tx, params.id);
+        if (before) refuseIfOnlyCreating({ http }, `a rider ${params.id}`);
+        if (before?.standing !== body.standing) {
+          // Whoever a job waits for is online. Any other rider says for themselves when they can ride.
+          const available = body.standing === 'active' && (await findJobOf(tx, params.id))?.state === 'ASSIGNED';
+          await saveStanding(tx, { id: params.id, standing: body.standing, available });
+        }
+        return readRider(tx, params.id);
+      }),
   }),
   route({
     ...riderPath,

@@ -1,5 +1,6 @@
 // How each kind of value is written in a cell, and read from one that is not empty.
-import { Unreadable, quoted } from './faults.ts';
+import { quoted } from '@tiffin/spreadsheet';
+import { Unreadable } from './faults.ts';
 import { readPrice, writePrice, type Currency } from './prices.ts';
 
 export interface CellFormat<Value> {

@@ -1,4 +1,5 @@
 // The columns of a menu's file. A row is a dish, an option group or one of a group's options.
+import { plainHeading } from '@tiffin/spreadsheet';
 import { count, list, money, percent, text, yesOrNo, type CellFormat } from './cells.ts';
 import type { Currency } from './prices.ts';
 
@@ -8,7 +9,7 @@ export type RowType = (typeof ROW_TYPES)[number];
 /** A dish, a group or an option, by the fields of the JSON menu. */
 export type Entry = Readonly<Record<string, unknown>>;
 
-export interface Column {
+interface Column {
   readonly name: string;
   /** Its field in the JSON menu. */
   readonly field: string;
@@ -40,12 +41,6 @@ export const COLUMNS = [
 ];
 
 export const COLUMN_NAMES = ['type', ...COLUMNS.map(({ name }) => name)];
-
-const plainHeading = (heading: string): string =>
-  heading
-    .normalize('NFKC')
-    .toLowerCase()
-    .replaceAll(/[\s_()[\]%:*-]/g, '');
 
 /** Gives the function that finds a heading's column. `Sold out` is `soldOut`, and in euros `Price (€)` is `price`. */
 export function columnFinder({ marks }: Currency): (heading: string) => string | undefined {

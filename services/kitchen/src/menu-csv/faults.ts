@@ -18,9 +18,6 @@ export class Unreadable {
   }
 }
 
-/** The file's own words, short enough for a message. */
-export const quoted = (text: string): string => `"${text.length > 40 ? `${text.slice(0, 40).toWellFormed()}…` : text}"`;
-
 /** Lists the first fault of each cell, by row. */
 export function refusal(faults: readonly Fault[]): Problem {
   const byCell = new Map(faults.toReversed().map((fault) => [`${fault.row} ${fault.field}`, fault]));

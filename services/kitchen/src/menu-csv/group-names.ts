@@ -1,5 +1,6 @@
 // How a row names an option group: by its ID, or else by its name.
-import { Unreadable, quoted } from './faults.ts';
+import { quoted } from '@tiffin/spreadsheet';
+import { Unreadable } from './faults.ts';
 import { groupBy, plainName } from './row-ids.ts';
 
 export type GroupFinder = (written: string) => string | Unreadable;

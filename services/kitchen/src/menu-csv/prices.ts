@@ -1,6 +1,7 @@
 // Prices as people write them, in the installation's currency.
 import { minorDigitsOf } from '@tiffin/contracts';
-import { Unreadable, quoted } from './faults.ts';
+import { quoted } from '@tiffin/spreadsheet';
+import { Unreadable } from './faults.ts';
 
 export interface Currency {
   readonly code: string;

@@ -23,7 +23,7 @@ function refused(...given) {
 }
 const faults = (...starts) => starts.map((it) => expect.stringMatching(new RegExp(`^${it}`)));
 
-const EXAMPLE = /```csv\n([^`]*)```/.exec(readFileSync('docs/menus.md', 'utf8'))[1];
+const EXAMPLE = /```csv\n([^`]*)```/.exec(readFileSync('docs/api.md', 'utf8'))[1];
 const MENU = {
   items: [
     {

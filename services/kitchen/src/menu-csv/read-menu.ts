@@ -1,9 +1,10 @@
 // From a file's rows to the menu that replaces the store's.
+import { quoted } from '@tiffin/spreadsheet';
 import type { FullMenu } from '../menus/menu.ts';
 import { list } from './cells.ts';
 import { checkedMenu, type Draft } from './check-menu.ts';
 import { COLUMNS, ROW_TYPES, cellOf, type Entry, type RowType } from './columns.ts';
-import { Unreadable, quoted, type Fault } from './faults.ts';
+import { Unreadable, type Fault } from './faults.ts';
 import { groupFinder, type GroupFinder } from './group-names.ts';
 import type { Currency } from './prices.ts';
 import { withPlainLineBreaks, type Row, type Sheet } from './read-rows.ts';

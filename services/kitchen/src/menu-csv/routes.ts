@@ -1,11 +1,14 @@
 import { currency, storeKey } from '@tiffin/contracts';
-import { requireOwner, route, type Queries } from '@tiffin/kit';
+import { route, type Queries } from '@tiffin/kit';
+import { OWNERS } from '@tiffin/store-access';
 import { z } from 'zod';
+import { requireStoreRole } from '../access/access.ts';
 import { findMenu, type StoredMenu } from '../menus/menu-table.ts';
 import { MAX_MENU_BYTES, menuView, viewOfMenu } from '../menus/menu.ts';
+import { visibleMenu } from '../menus/routes.ts';
 import { saveMenu } from '../menus/save-menu.ts';
 import { requireMatch, withETag } from '../stores/etag.ts';
-import { foundAt, storeParams } from '../stores/routes.ts';
+import { foundAt, storeParams } from '../stores/find-store.ts';
 import { currencyOf } from './prices.ts';
 import { readMenu } from './read-menu.ts';
 import { readRows } from './read-rows.ts';
@@ -22,10 +25,8 @@ export const menuCsvRoutes = [
     public: true,
     produces: 'text/csv',
     async handle(request) {
-      const { db, params, http } = request;
-      const menu = withETag(http.response, menuView, foundAt(params.id, await findMenu(db, params.id)));
-      const file = writeMenu(menu, currencyOf(currency(request)));
-      http.response
+      const file = writeMenu(await visibleMenu(request), currencyOf(currency(request)));
+      request.http.response
         .setHeader('content-type', 'text/csv; charset=utf-8')
         .setHeader('content-disposition', 'attachment; filename="menu.csv"')
         .end(file);
@@ -35,7 +36,7 @@ export const menuCsvRoutes = [
     ...csvPath,
     method: 'PUT',
     summary: "Replace a store's menu from a spreadsheet. A 422 lists what is wrong, by row.",
-    roles: ['store'],
+    roles: OWNERS,
     query: z.object({
       dryRun: z.enum(['true', 'false']).optional().describe('Answer as the import would, and save nothing'),
     }),
@@ -43,8 +44,8 @@ export const menuCsvRoutes = [
     maxBodyBytes: MAX_MENU_BYTES,
     response: menuView,
     async handle(request) {
-      const { caller, params, query, body, db, transact, http } = request;
-      requireOwner(caller, 'store', params.id);
+      const { params, query, body, db, transact, http } = request;
+      await requireStoreRole(request, params.id, 'owner');
       const money = currencyOf(currency(request));
       const sheet = readRows(body as Buffer, money);
       async function currentMenu(queries: Queries): Promise<StoredMenu> {

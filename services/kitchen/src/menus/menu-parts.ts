@@ -1,8 +1,11 @@
 import { menuItem, optionGroup, type Menu, type MenuItem, type OptionGroup, type allMenus } from '@tiffin/contracts';
-import type { FactsOf } from '@tiffin/kit';
+import { compiled, type FactsOf } from '@tiffin/kit';
+import { z } from 'zod';
 
 /** A part ends with the entry that takes it past this size. With the largest group, that is still under a message's limit. */
 const PART_BYTES = 256 * 1024;
+
+const plainMenu = z.object({ items: z.array(menuItem), optionGroups: z.array(optionGroup).default([]) });
 
 /** Cuts a menu into messages. Groups go first, so that a copy never has an item without them. */
 export function menuParts(storeId: string, version: number, menu: Menu): FactsOf<typeof allMenus>[] {
@@ -19,8 +22,9 @@ export function menuParts(storeId: string, version: number, menu: Menu): FactsOf
     return part;
   }
   // Parsing leaves out the texts and pictures, which no message carries.
-  for (const group of optionGroup.array().parse(menu.optionGroups ?? [])) roomFor(group).optionGroups.push(group);
-  for (const item of menuItem.array().parse(menu.items)) roomFor(item).items.push(item);
+  const plain = compiled(plainMenu).parse(menu);
+  for (const group of plain.optionGroups) roomFor(group).optionGroups.push(group);
+  for (const item of plain.items) roomFor(item).items.push(item);
   return parts.map(({ items, optionGroups }, index) => ({
     storeId,
     version,

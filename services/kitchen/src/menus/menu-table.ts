@@ -44,15 +44,21 @@ export const replaceMenu = (tx: Tx, storeId: string, menu: FullMenu): Promise<{ 
   groups as (
     select definition ->> 'id' as id, *
     from jsonb_array_elements(${json(menu.optionGroups ?? [])}) with ordinality as sent (definition, position)),
-  removed_items as (delete from menu_items where store_id = ${storeId} and id not in (select id from items)),
-  removed_groups as (delete from option_groups where store_id = ${storeId} and id not in (select id from groups)),
+  removed_items as (
+    delete from menu_items where store_id = ${storeId} and id = any(array(
+      select id from menu_items where store_id = ${storeId} except select id from items))),
+  removed_groups as (
+    delete from option_groups where store_id = ${storeId} and id = any(array(
+      select id from option_groups where store_id = ${storeId} except select id from groups))),
   saved_items as (
     insert into menu_items (store_id, id, position, name, price, details)
     select ${storeId}, id, position, item ->> 'name', (item ->> 'price')::bigint, item - '{id,name,price}'::text[]
     from items
     on conflict (store_id, id) do update
-    set name = excluded.name, price = excluded.price, position = excluded.position, details = excluded.details),
+    set name = excluded.name, price = excluded.price, position = excluded.position, details = excluded.details
+    where menu_items is distinct from excluded),
   saved_groups as (
     insert into option_groups (store_id, id, position, definition) select ${storeId}, id, position, definition from groups
-    on conflict (store_id, id) do update set position = excluded.position, definition = excluded.definition)
+    on conflict (store_id, id) do update set position = excluded.position, definition = excluded.definition
+    where option_groups is distinct from excluded)
   update stores set menu_version = menu_version + 1 where id = ${storeId} returning menu_version as version`;

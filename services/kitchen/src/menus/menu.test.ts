@@ -23,7 +23,9 @@ let testbed, store;
 beforeAll(async () => {
   testbed = await startTestbed([kitchen]);
   store = testbed.as('store', 'deli');
-  await store.put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 0, open: true });
+  await testbed
+    .as('operator', 'admin')
+    .put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 0, open: true });
 });
 beforeEach(() => store.put(MENU, menu));
 afterAll(() => testbed.stop());

@@ -17,7 +17,7 @@ const allergens = z
   .nullish()
   .describe('An empty list declares that there are none. Null, or no list, declares nothing.');
 
-export const option = menuOption.extend({ name, allergens });
+const option = menuOption.extend({ name, allergens });
 
 export const group = optionGroup.extend({
   name,
@@ -43,7 +43,7 @@ export const dish = menuItem.extend({
   taxBp: basisPoints.optional().describe('The rate of the tax that the price includes'),
   optionGroups: z.array(id).max(MAX_GROUPS_PER_ITEM).optional(),
 });
-export type Dish = z.infer<typeof dish>;
+type Dish = z.infer<typeof dish>;
 
 /** No valid list is deeper than an option's allergens. */
 function entriesIn(value: unknown, depth = 5): number {

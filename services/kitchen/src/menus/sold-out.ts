@@ -1,7 +1,9 @@
 import { id, storeKey } from '@tiffin/contracts';
-import { notFound, requireOwner, route, type Route } from '@tiffin/kit';
+import { notFound, route, type Route } from '@tiffin/kit';
+import { STAFF } from '@tiffin/store-access';
 import { z } from 'zod';
-import { foundAt } from '../stores/routes.ts';
+import { requireStoreRole } from '../access/access.ts';
+import { foundAt } from '../stores/find-store.ts';
 import { findMenu } from './menu-table.ts';
 import type { FullMenu } from './menu.ts';
 import { saveMenu } from './save-menu.ts';
@@ -18,13 +20,15 @@ function switchRoute(
     method: 'PATCH',
     path: `/api/stores/:id/menu/${what}s/:${param}`,
     summary: `Mark an ${what} as sold out, or put it back on sale`,
-    roles: ['store'],
+    roles: STAFF,
     params: z.object({ id, [param]: id }),
     body: soldOutSwitch,
     response: soldOutSwitch.extend({ id: z.string() }),
-    async handle({ caller, params: { id: storeId = '', [param]: wanted = '' }, body: { soldOut }, transact }) {
-      requireOwner(caller, 'store', storeId);
-      await transact(storeKey(storeId), async (tx) => {
+    async handle(request) {
+      const { id: storeId = '', [param]: wanted = '' } = request.params;
+      const { soldOut } = request.body;
+      await requireStoreRole(request, storeId, 'staff');
+      await request.transact(storeKey(storeId), async (tx) => {
         const menu = foundAt(storeId, await findMenu(tx, storeId));
         const entry = entriesOf(menu).find((it) => it.id === wanted);
         if (!entry) throw notFound(`${what} ${wanted} on the menu of ${storeId}`);

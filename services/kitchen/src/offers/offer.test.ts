@@ -18,7 +18,7 @@ afterAll(() => testbed.stop());
 
 async function setUp(changes = {}) {
   const store = testbed.as('store', 'deli');
-  await store.put('/api/stores/deli', { ...profile, ...changes.store });
+  await testbed.as('operator', 'admin').put('/api/stores/deli', { ...profile, ...changes.store });
   const menu = { items: [{ ...rice, ...changes.item }], optionGroups: [{ ...size, ...changes.group }] };
   await store.put('/api/stores/deli/menu', menu);
 }

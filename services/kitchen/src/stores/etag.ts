@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { Problem } from '@tiffin/kit';
+import { Problem, compiled } from '@tiffin/kit';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 
@@ -9,7 +9,7 @@ interface Versioned {
 
 /** The tag covers the content too, since a restored database uses its version numbers again. */
 const tagOf = (view: z.ZodType, stored: Versioned): string =>
-  `"${hash('sha256', JSON.stringify([stored.version, view.parse(stored)]), 'base64url').slice(0, 22)}"`;
+  `"${hash('sha256', JSON.stringify([stored.version, compiled(view).parse(stored)]), 'base64url').slice(0, 22)}"`;
 
 export function withETag<Stored extends Versioned>(response: Response, view: z.ZodType, stored: Stored): Stored {
   response.setHeader('etag', tagOf(view, stored));

@@ -1,7 +1,7 @@
-import { kitchenEvents, storeKey } from '@tiffin/contracts';
+import { storeKey } from '@tiffin/contracts';
 import type { Tx } from '@tiffin/kit';
-import { countMissedTicket, saveStore } from './store-table.ts';
-import { factsOfStore } from './store.ts';
+import { changeStore } from './change-store.ts';
+import { countMissedTicket } from './store-table.ts';
 
 const MISSES_THAT_CLOSE = 3;
 
@@ -10,6 +10,5 @@ export async function noteMissedTicket(tx: Tx, storeId: string): Promise<void> {
   await tx.lock(storeKey(storeId));
   const store = await countMissedTicket(tx, storeId);
   if (!store || store.missedTickets < MISSES_THAT_CLOSE) return;
-  const closed = await saveStore(tx, { ...store, open: false, closedReason: 'missed_tickets' });
-  tx.publish(kitchenEvents.StoreChanged, factsOfStore(closed));
+  await changeStore(tx, { ...store, open: false, closedReason: 'missed_tickets' });
 }

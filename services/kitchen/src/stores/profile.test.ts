@@ -16,7 +16,7 @@ let testbed;
 beforeAll(async () => (testbed = await startTestbed([kitchen], { settings: { TIFFIN_TIME_ZONE: 'UTC' } })));
 afterAll(() => testbed.stop());
 
-const put = (id, ...request) => testbed.as('store', id).send('PUT', `/api/stores/${id}`, ...request);
+const put = (id, ...request) => testbed.as('operator').send('PUT', `/api/stores/${id}`, ...request);
 const get = (id) => testbed.as('customer').send('GET', `/api/stores/${id}`);
 
 test('a store that sets no rules is open and delivers anywhere', async () => {
@@ -25,6 +25,8 @@ test('a store that sets no rules is open and delivers anywhere', async () => {
     ...least,
     ...NO_RULES,
     phone: null,
+    email: null,
+    standing: 'active',
     openNow: true,
     closedReason: null,
   });
@@ -33,7 +35,14 @@ test('a store that sets no rules is open and delivers anywhere', async () => {
 test('a PUT keeps the optional fields that it does not name, and clears those that it empties', async () => {
   await put('keeps', full);
   await put('keeps', { ...least, open: false });
-  expect((await get('keeps')).body).toEqual({ ...full, id: 'keeps', open: false, openNow: false, closedReason: null });
+  expect((await get('keeps')).body).toEqual({
+    ...full,
+    id: 'keeps',
+    standing: 'active',
+    open: false,
+    openNow: false,
+    closedReason: null,
+  });
   await testbed.idle();
   expect((await testbed.published(kitchenEvents.StoreChanged)).at(-1)).toEqual({
     storeId: 'keeps',
@@ -80,6 +89,7 @@ test.each([
   ['zones.0.postcodes.0', { zones: [zone('04*')] }],
   ['zones.1.postcodes.0', { zones: [zone('SW1'), zone('sw 1')] }],
   ['phone', { phone: 'ring us' }],
+  ['email', { email: 'deli@example.com\r\nBcc: other@example.com' }],
 ])('a profile with a wrong %s is refused', async (field, changes) => {
   expect(await put('wrong', { ...least, ...changes })).toMatchObject({ status: 400, body: { errors: [{ field }] } });
 });

@@ -1,7 +1,8 @@
 // A store's profile, as the API takes and shows it.
-import { deliveryZone, openingPeriod, phone, plainPostcode, price } from '@tiffin/contracts';
+import { deliveryZone, email, openingPeriod, phone, plainPostcode, price } from '@tiffin/contracts';
 import { namedObject } from '@tiffin/kit';
 import { z } from 'zod';
+import { standing } from './store.ts';
 
 const MAX_PREFIXES = 2000;
 
@@ -43,13 +44,19 @@ const keptUnlessNamed = z.object({
   phone: phone.nullable(),
 });
 
-export const profile = z.object({ ...required, ...keptUnlessNamed.partial().shape });
+export const profile = z.object({
+  ...required,
+  ...keptUnlessNamed.partial().shape,
+  email: email.nullish().describe('Where news of its payouts goes'),
+});
 
-/** All that a store has set. Anyone may read it. */
+/** What a store has set, and anyone may read. */
 export const savedProfile = z.object({ id: z.string(), ...required, ...keptUnlessNamed.shape });
 
 export const storeView = namedObject('Store', {
   ...savedProfile.shape,
-  openNow: z.boolean().describe('It is switched on, within its hours, and not closed for the day'),
+  email: z.string().nullish().describe('Shown only to owners, and never in a list'),
+  standing,
+  openNow: z.boolean().describe('It is active, switched on, within its hours, and not closed for the day'),
   closedReason: z.enum(['missed_tickets']).nullable().describe('Why Tiffin turned `open` off, until it is on again'),
 });

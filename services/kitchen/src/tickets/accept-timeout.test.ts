@@ -10,7 +10,9 @@ afterEach(() => testbed.stop());
 test('a ticket that the store leaves for ten minutes is cancelled', async () => {
   // Given a ticket that the store has been offered
   const store = testbed.as('store', 'deli');
-  await store.put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 0, open: true });
+  await testbed
+    .as('operator', 'admin')
+    .put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 0, open: true });
   await store.put('/api/stores/deli/menu', { items: [{ id: 'rice', name: 'Rice', price: 9000 }] });
   const orderId = randomUUID();
   const lines = [{ itemId: 'rice', name: 'Rice', price: 9000, quantity: 1 }];

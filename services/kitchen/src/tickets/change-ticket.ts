@@ -5,9 +5,11 @@ import { forgetMissedTickets } from '../stores/store-table.ts';
 import { loadTicket, updateTicket } from './ticket-table.ts';
 import { dueBy, expire, type Ticket, type TicketChange, type TicketEvent } from './ticket.ts';
 
-/** How long a store has to accept a ticket before the order is cancelled. */
 export const acceptTimeout = setting(
-  { TIFFIN_ACCEPT_TIMEOUT: duration('10m') },
+  {
+    /** @setting How long a store has to accept a ticket. */
+    TIFFIN_ACCEPT_TIMEOUT: duration('10m'),
+  },
   (values) => values.TIFFIN_ACCEPT_TIMEOUT,
 );
 

@@ -8,7 +8,7 @@ import { unlessErased } from './erasure.ts';
 import { loadTicket, saveLineNotes } from './ticket-table.ts';
 import { cancel, close, lock, revise, unlock, type TicketChange } from './ticket.ts';
 
-async function storeCancel(tx: Tx, change: TicketChange): Promise<{ result: { wasted: boolean } }> {
+async function saveCancellation(tx: Tx, change: TicketChange): Promise<{ result: { wasted: boolean } }> {
   await changeTicket(tx, change);
   return { result: { wasted: change.state.state === 'WASTED' } };
 }
@@ -39,8 +39,8 @@ export const commands = serve(kitchenCommands, {
 
   async CancelTicket(tx, { orderId, by, late }) {
     const decision = cancel(await loadTicket(tx, orderId), by, late);
-    return decision.refuse ? decision : storeCancel(tx, decision);
+    return decision.refuse ? decision : saveCancellation(tx, decision);
   },
 
-  CloseTicket: async (tx, { orderId }) => storeCancel(tx, close(await loadTicket(tx, orderId))),
+  CloseTicket: async (tx, { orderId }) => saveCancellation(tx, close(await loadTicket(tx, orderId))),
 });

@@ -6,7 +6,7 @@ import { whyNotOnOffer } from '../offers/offer.ts';
 import { acceptTimeout, changeTicket } from './change-ticket.ts';
 import { unlessErased } from './erasure.ts';
 import { insertTicket, loadTicket } from './ticket-table.ts';
-import { newTicket, offer, withdraw } from './ticket.ts';
+import { SHOWN_TO_STORE, newTicket, offer, withdraw } from './ticket.ts';
 
 type Create = typeof kitchenCommands.CreateTicket;
 
@@ -19,8 +19,10 @@ export async function createTicket(tx: Tx, order: DataOf<Create>): Promise<{ ref
 }
 
 export async function confirmTicket(tx: Tx, { orderId }: { orderId: string }): Promise<void> {
-  const acceptBy = new Date(tx.now.getTime() + acceptTimeout(tx));
-  await changeTicket(tx, offer(await loadTicket(tx, orderId), acceptBy));
+  const ticket = await loadTicket(tx, orderId);
+  // The store may have asked for it before the saga's command came.
+  if (SHOWN_TO_STORE.some((state) => state === ticket.state)) return;
+  await changeTicket(tx, offer(ticket, new Date(tx.now.getTime() + acceptTimeout(tx))));
 }
 
 export async function rejectTicket(tx: Tx, order: { orderId: string; storeId: string }): Promise<void> {

@@ -9,7 +9,9 @@ let testbed, store;
 beforeAll(async () => {
   testbed = await startTestbed([kitchen]);
   store = testbed.as('store', 'deli');
-  await store.put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 0, open: true });
+  await testbed
+    .as('operator', 'admin')
+    .put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 0, open: true });
   await store.put('/api/stores/deli/menu', { items: [{ id: 'rice', name: 'Rice', price: 9000 }] });
 });
 afterAll(() => testbed.stop());

@@ -9,7 +9,7 @@ beforeAll(async () => (testbed = await startTestbed([kitchen])));
 beforeEach(async () => {
   store = testbed.as('store', randomUUID());
   const profile = { name: 'Deli', address: '1 Market Square', deliveryFee: 0, open: true, pickup: true };
-  await store.put(`/api/stores/${store.id}`, profile);
+  await testbed.as('operator', 'admin').put(`/api/stores/${store.id}`, profile);
   await store.put(`/api/stores/${store.id}/menu`, { items: [{ id: 'rice', name: 'Rice', price: 9000 }] });
 });
 afterAll(() => testbed.stop());

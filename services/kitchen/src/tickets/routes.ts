@@ -1,6 +1,5 @@
 import { LAST_ORDER_ID, MAX_LINES, lineUnits, orderId, ticketState, withLineId } from '@tiffin/contracts';
 import {
-  actsFor,
   earliestNow,
   invalidField,
   notFound,
@@ -8,17 +7,18 @@ import {
   pageOf,
   pageQuery,
   route,
-  type Caller,
-  type Queries,
   type Route,
   type RouteRequest,
 } from '@tiffin/kit';
+import { STAFF } from '@tiffin/store-access';
 import { v5 as uuidFrom } from 'uuid';
 import { z } from 'zod';
+import { hasStoreRole, storeAskedFor, storeQuery } from '../access/access.ts';
+import { catchUpStore, caughtUp, offerIfApproved } from './catch-up.ts';
 import { changeTicket } from './change-ticket.ts';
 import { problemFor } from './refusals.ts';
-import { findTicket, ticketsBefore, unacknowledgedBefore } from './ticket-table.ts';
-import { storeAskedFor, storeQuery, ticketView, viewOf } from './ticket-view.ts';
+import { findTicket, loadTicket, ticketsBefore, unacknowledgedBefore } from './ticket-table.ts';
+import { ticketView, viewOf } from './ticket-view.ts';
 import {
   SHOWN_TO_STORE,
   accept,
@@ -36,27 +36,32 @@ import {
 
 const params = z.object({ orderId });
 
-async function ticketFor(db: Queries, caller: Caller, id: string): Promise<Ticket> {
-  const ticket = await findTicket(db, id);
-  if (!ticket || !actsFor(caller, 'store', ticket.storeId)) throw notFound(`ticket ${id}`);
+type TicketRequest = RouteRequest<z.infer<typeof params>>;
+
+async function ticketFor(request: TicketRequest): Promise<Ticket> {
+  const id = request.params.orderId;
+  const ticket = await findTicket(request.db, id);
+  if (!ticket || !(await hasStoreRole(request, ticket.storeId, 'staff'))) throw notFound(`ticket ${id}`);
   return ticket;
 }
 
 async function change(
-  { caller, db, params: { orderId: id }, transact }: RouteRequest<z.infer<typeof params>>,
+  request: TicketRequest,
   verb: string,
   decide: (ticket: Ticket, now: Date) => StoreDecision,
 ): Promise<z.input<typeof ticketView>> {
-  await transact(id, async (tx) => {
-    const ticket = await ticketFor(tx, caller, id);
+  const { orderId: id, state } = await ticketFor(request);
+  if (state === 'CREATE_PENDING') await offerIfApproved(request, id);
+  await request.transact(id, async (tx) => {
+    const ticket = await loadTicket(tx, id);
     const decision = decide(ticket, earliestNow());
     if (decision.refuse) throw problemFor(decision.refuse, verb, ticket);
     await changeTicket(tx, decision);
   });
-  return viewOf(await ticketFor(db, caller, id));
+  return viewOf(await loadTicket(request.db, id));
 }
 
-const storeAction = { method: 'POST', roles: ['store'], params, response: ticketView } as const;
+const storeAction = { method: 'POST', roles: STAFF, params, response: ticketView } as const;
 
 const action = <Body>(
   verb: string,
@@ -81,17 +86,20 @@ export const ticketRoutes = [
     method: 'GET',
     path: '/api/tickets',
     summary: "List a store's tickets, newest first",
-    roles: ['store'],
+    roles: STAFF,
     query: pageQuery(orderId).extend({
       ...storeQuery,
       state: ticketState.optional(),
       unacknowledged: z.literal('true').optional().describe('Only cancellations that nobody has acknowledged'),
     }),
     response: pageOf(ticketView),
-    async handle({ db, caller, query: { storeId, state, unacknowledged, cursor = LAST_ORDER_ID, limit } }) {
+    async handle(request) {
+      const { state, unacknowledged, cursor = LAST_ORDER_ID, limit } = request.query;
       const states = SHOWN_TO_STORE.filter((shown) => !state || shown === state);
       const read = unacknowledged ? unacknowledgedBefore : ticketsBefore;
-      const tickets = await read(db, storeAskedFor(caller, storeId), states, cursor, limit + 1);
+      const storeId = await storeAskedFor(request);
+      if (!unacknowledged && states.includes('AWAITING_ACCEPTANCE')) await catchUpStore(request, storeId);
+      const tickets = await read(request.db, storeId, states, cursor, limit + 1);
       return page(tickets.map(viewOf), limit, (ticket) => ticket.orderId);
     },
   }),
@@ -99,10 +107,10 @@ export const ticketRoutes = [
     method: 'GET',
     path: '/api/tickets/:orderId',
     summary: 'Read a ticket',
-    roles: ['store'],
+    roles: STAFF,
     params,
     response: ticketView,
-    handle: async ({ db, caller, params: { orderId: id } }) => viewOf(await ticketFor(db, caller, id)),
+    handle: async (request) => viewOf(await caughtUp(request, await ticketFor(request))),
   }),
   action(
     'accept',

@@ -26,8 +26,8 @@ export async function findTicket(db: Queries, orderId: string): Promise<Ticket |
   return row && ticketOf(row);
 }
 
-export const loadTicket = async (tx: Tx, orderId: string): Promise<Ticket> =>
-  ticketOf(await tx.one`select * from tickets where order_id = ${orderId}`);
+export const loadTicket = async (db: Queries, orderId: string): Promise<Ticket> =>
+  ticketOf(await db.one`select * from tickets where order_id = ${orderId}`);
 
 /** Newest first: order IDs grow with time. */
 export async function ticketsBefore(
@@ -77,3 +77,8 @@ export const updateTicket = (tx: Tx, ticket: Ticket): Promise<void> => tx.one`
 
 export const saveLineNotes = (tx: Tx, ticket: Ticket): Promise<void> =>
   tx.one`update tickets set line_notes = ${notesColumn(ticket)} where order_id = ${ticket.orderId}`;
+
+/** Those of the store's 20 latest tickets that are not on offer yet. */
+export const pendingLately = (db: Queries, storeId: string): Promise<{ orderId: string }[]> => db.all`
+  select order_id from (select order_id, state from tickets where store_id = ${storeId} order by order_id desc limit 20) as latest
+  where state = 'CREATE_PENDING'`;

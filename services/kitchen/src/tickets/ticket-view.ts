@@ -1,5 +1,5 @@
-import { afterRemovals, cancelCause, fulfilment, id, linesView, ticketState } from '@tiffin/contracts';
-import { invalidField, namedObject, requireOwner, type Caller } from '@tiffin/kit';
+import { afterRemovals, cancelCause, fulfilment, linesView, ticketState } from '@tiffin/contracts';
+import { namedObject } from '@tiffin/kit';
 import { z } from 'zod';
 import type { Ticket } from './ticket.ts';
 
@@ -28,15 +28,4 @@ export function viewOf(ticket: Ticket): z.input<typeof ticketView> {
     fulfilment: ticket.pickup ? 'pickup' : 'delivery',
     unacknowledged: ticket.cancelCause !== null && !ticket.acknowledged,
   };
-}
-
-export const storeQuery = { storeId: id.optional().describe("Default: the calling store's own") };
-
-export function storeAskedFor(
-  caller: Caller,
-  storeId = caller.roles.includes('store') ? caller.id : undefined,
-): string {
-  if (storeId === undefined) throw invalidField('storeId', 'is required in the query');
-  requireOwner(caller, 'store', storeId);
-  return storeId;
 }

@@ -11,7 +11,9 @@ let testbed, store;
 beforeEach(async () => {
   testbed = await startTestbed([kitchen]);
   store = testbed.as('store', 'deli');
-  await store.put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 500, open: true });
+  await testbed
+    .as('operator', 'admin')
+    .put('/api/stores/deli', { name: 'Deli', address: '1 Market Square', deliveryFee: 500, open: true });
   await store.put('/api/stores/deli/menu', { items: [{ id: 'rice', name: 'Rice', price: 9000 }] });
 });
 afterEach(() => testbed.stop());

@@ -1,6 +1,6 @@
 import type { Tx } from '@tiffin/kit';
 
-export interface OpenChallenge {
+interface OpenChallenge {
   readonly orderId: string;
   readonly sagaId: string;
 }

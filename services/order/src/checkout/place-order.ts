@@ -36,18 +36,14 @@ async function place(
   ]);
   await tx.lock(...limited.map(stock.key), ...(code ? [coupons.key(code)] : []));
   const [available, stored] = await Promise.all([
-    availableOf(
-      tx,
-      storeId,
-      limited.map(({ itemId }) => itemId),
-    ),
+    availableOf(tx, storeId, limited),
     code ? findCouponFor(tx, code, consumerId) : undefined,
   ]);
 
   const found = { offer, available, coupon: stored, minimumCharge: minimumCharge(tx), now: tx.now };
-  const { quoted, fulfilment, postcodePrefix, coupon, problems, isOffOffer } = quoteCheckout(checkout, found);
+  const { quoted, fulfilment, postcodePrefix, coupon, problems, conflictsWithOffer } = quoteCheckout(checkout, found);
   const { lines, deliveryFee, points, total } = quoted;
-  if (isOffOffer) offers.confirm();
+  if (conflictsWithOffer) offers.confirm();
   checkLines(lines);
   refuseIfAny(problems);
   requireTotal(quoted, checkout.expectedTotal);
@@ -55,7 +51,7 @@ async function place(
 
   const sagaStyle = styleOfNewOrders(tx);
   const [saga, sagaId] = sagaStyle === 'choreography' ? [createOrderByEvents, orderId] : [createOrder, newSagaId()];
-  const order = newOrder({ ...quoted, id: orderId, sagaId, consumerId, storeId, fulfilment, coupon, placedAt: tx.now });
+  const order = newOrder({ id: orderId, ...quoted, sagaId, consumerId, storeId, fulfilment, coupon, placedAt: tx.now });
   // Sent together, because other checkouts may be waiting for these keys.
   const [row] = await Promise.all([
     insertOrder(tx, order, checkout, sagaStyle),
@@ -78,7 +74,7 @@ async function place(
   await startSaga(tx, saga, {
     id: sagaId,
     key: orderId,
-    data: { ...ticket, points, total, paymentMethod, saveCard, revision: 0 },
+    data: { revision: 0, ...ticket, points, total, paymentMethod, saveCard },
   });
   return row;
 }

@@ -9,7 +9,7 @@ import { shortages, type Available } from '../stock/demand.ts';
 import type { Checkout } from './checkout.ts';
 
 /** What has been read for a checkout. */
-export interface Circumstances {
+interface Circumstances {
   readonly offer: Offer;
   readonly available: Available;
   readonly coupon: CouponInUse | undefined;
@@ -17,14 +17,14 @@ export interface Circumstances {
   readonly now: Date;
 }
 
-export interface CheckoutQuote {
+interface CheckoutQuote {
   readonly quoted: Quote;
   readonly fulfilment: Fulfilment;
   readonly postcodePrefix: string | undefined;
   readonly coupon: CouponTerms | null;
   readonly problems: BasketProblem[];
   /** Whether one of the problems comes from the store's menu or rules. */
-  readonly isOffOffer: boolean;
+  readonly conflictsWithOffer: boolean;
 }
 
 function notOffered(fulfilment: Fulfilment, postcode: string | undefined): BasketProblem {
@@ -39,7 +39,7 @@ function notOffered(fulfilment: Fulfilment, postcode: string | undefined): Baske
 /** Prices what can be priced, and lists what stands in the way. A coupon that has a problem takes nothing off. */
 export function quoteCheckout(checkout: Checkout, { offer, available, now, ...found }: Circumstances): CheckoutQuote {
   const { fulfilment = 'delivery', postcode, couponCode, points = 0, tip = 0 } = checkout;
-  const wanted = checkout.lines.map((it, index) => ({ ...it, note: it.note || undefined, field: `lines.${index}` }));
+  const wanted = checkout.lines.map((it, index) => ({ field: `lines.${index}`, ...it, note: it.note || undefined }));
   const { lines, problems: ofLines } = addUnits([], wanted, offer);
   const subtotal = subtotalOf(lines);
   const way = deliveryFeeFor(offer, fulfilment, postcode);
@@ -58,5 +58,12 @@ export function quoteCheckout(checkout: Checkout, { offer, available, now, ...fo
     ...shortages(wanted, available, offer),
     ...belowMinimumCharge(quoted.total, found.minimumCharge),
   ];
-  return { quoted, fulfilment, postcodePrefix: way?.postcodePrefix, coupon, problems, isOffOffer: ofOffer.length > 0 };
+  return {
+    quoted,
+    fulfilment,
+    postcodePrefix: way?.postcodePrefix,
+    coupon,
+    problems,
+    conflictsWithOffer: ofOffer.length > 0,
+  };
 }

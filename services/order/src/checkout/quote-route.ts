@@ -32,14 +32,14 @@ export const quoteRoute = route({
     const [consumerId, itemIds] = [consumerOf(caller, body), body.lines.map((line) => line.itemId)];
     const code = couponCode && (await storedCodeOf(db, couponCode));
     const coupon = code ? await findCouponFor(db, code, consumerId) : undefined;
-    const available = await availableOf(db, storeId, itemIds);
+    const available = await availableOf(db, storeId, body.lines);
     const found = { coupon, available, minimumCharge: minimumCharge(request), now: earliestNow() };
 
     return withOffer(request, async (offers) => {
       const offer = await offers.read(db, storeId, itemIds);
-      const { quoted, problems, isOffOffer } = quoteCheckout(body, { ...found, offer });
+      const { quoted, problems, conflictsWithOffer } = quoteCheckout(body, { ...found, offer });
       const isClosed = !isOpenAt(offer, found.now, timeZone(request));
-      if (isOffOffer || isClosed) offers.confirm();
+      if (conflictsWithOffer || isClosed) offers.confirm();
       checkLines(quoted.lines);
       return { ...quoted, taxes: taxesOf(quoted), problems: isClosed ? [CLOSED, ...problems] : problems };
     });

@@ -14,6 +14,17 @@ export async function storedCodeOf(db: Queries, typed: string): Promise<string |
 export const findCoupon = (db: Queries, code: string): Promise<Coupon | undefined> =>
   db.first`select *, greatest(uses - used, 0) as uses_left from coupons where code = ${code}`;
 
+export const couponsAfter = (
+  db: Queries,
+  code: string,
+  limit: number,
+  { standing, search = '' }: { standing?: Coupon['standing']; search?: string },
+): Promise<Coupon[]> => db.all`
+  select *, greatest(uses - used, 0) as uses_left from coupons
+  where code > ${code} and standing = coalesce(${standing}, standing)
+    and strpos(coalesce(folded_code, lower(code)), ${foldCode(search)}) > 0
+  order by code limit ${limit}`;
+
 /** `offset 0` makes it read the customer's orders, and not all those of a popular coupon. */
 export const findCouponFor = (
   db: Queries,
@@ -26,8 +37,10 @@ export const findCouponFor = (
            where coupon ->> 'code' = code and state not in ('REJECTED', 'CANCELED')) end as used_by_consumer
   from coupons where code = ${code}`;
 
-export const saveCoupon = (tx: Tx, coupon: Omit<Coupon, 'usesLeft'>): Promise<void> => coupons.locked(tx, coupon.code)
-  .one`
+export const saveCoupon = (
+  tx: Tx,
+  coupon: Omit<Coupon, 'standing' | 'used' | 'usesLeft'>,
+): Promise<void> => coupons.locked(tx, coupon.code).one`
   insert into coupons (code, folded_code, amount, store_share_bp, uses, uses_per_consumer, expires_at, minimum_subtotal)
   values (${coupon.code}, ${foldCode(coupon.code)}, ${coupon.amount}, ${coupon.storeShareBp}, ${coupon.uses},
           ${coupon.usesPerConsumer}, ${coupon.expiresAt}, ${coupon.minimumSubtotal})
@@ -35,6 +48,9 @@ export const saveCoupon = (tx: Tx, coupon: Omit<Coupon, 'usesLeft'>): Promise<vo
   set amount = excluded.amount, store_share_bp = excluded.store_share_bp, uses = excluded.uses,
       uses_per_consumer = excluded.uses_per_consumer, expires_at = excluded.expires_at,
       minimum_subtotal = excluded.minimum_subtotal`;
+
+export const saveStanding = (tx: Tx, code: string, standing: Coupon['standing']): Promise<void> =>
+  coupons.locked(tx, code).one`update coupons set standing = ${standing} where code = ${code}`;
 
 /** Takes one use. Throws if none is left. */
 export const useCoupon = (tx: Tx, code: string): Promise<void> =>

@@ -1,4 +1,4 @@
-import { consumerCommands, storeOffer } from '@tiffin/contracts';
+import { consumerCommands, kitchenCommands, storeOffer } from '@tiffin/contracts';
 import { startTestbed } from '@tiffin/testing';
 import order from '../index.ts';
 
@@ -33,6 +33,7 @@ test('a new coupon is one use for each customer, which a rejected order gives ba
   expect(await operator.put(path('ONCE'), TERMS)).toMatchObject({ usesPerConsumer: 1, expiresAt: null });
   expect([await use('ONCE'), await use('ONCE')]).toEqual([1000, '409 coupon_spent']);
   await testbed.reply(consumerCommands.VerifyConsumer, { refusal: 'consumer_barred' });
+  await testbed.reply(kitchenCommands.RejectTicket);
   expect([await use('ONCE'), await use('ONCE', 'bo'), await use('ONCE')]).toEqual([1000, 1000, '409 coupon_spent']);
 });
 
@@ -78,4 +79,33 @@ test('coupons that version 0.1 stored stay unlimited, and two that differ only i
   await testbed.clock.advance('1m');
   expect([100, 200]).toContain(await use('Old'));
   expect((await operator.put(path('OLD'), TERMS)).usesPerConsumer).toBeNull();
+});
+
+test('a suspended coupon is refused, even after an edit, and resumes with its counts', async () => {
+  await operator.put(path('PAUSE'), TERMS);
+  await use('PAUSE');
+  await operator.put(`${path('pause')}/standing`, { standing: 'suspended' });
+  await operator.put(path('PAUSE'), { ...TERMS, amount: 2000 });
+  expect(await use('PAUSE', 'bo')).toBe('422 coupon_suspended');
+  expect((await operator.get('/api/coupons?standing=suspended')).items).toMatchObject([{ code: 'PAUSE' }]);
+  expect(await operator.put(`${path('PAUSE')}/standing`, { standing: 'active' })).toMatchObject({
+    used: 1,
+    usesLeft: 99,
+  });
+  expect([await use('PAUSE'), await use('PAUSE', 'bo')]).toEqual(['409 coupon_spent', 2000]);
+  expect((await operator.send('PUT', `${path('NONE')}/standing`, { standing: 'active' })).status).toBe(404);
+});
+
+test('of two who create a coupon at once, in any spelling, one is refused', async () => {
+  const create = (code) => operator.send('PUT', path(code), TERMS, { 'if-none-match': '*' });
+  const answers = await Promise.all([create('FRESH'), create('fresh')]);
+  expect(answers.map(({ status }) => status)).toEqual(expect.arrayContaining([200, 412]));
+});
+
+test('coupons are searched in any letter case, a page at a time', async () => {
+  for (const code of ['ÉTÉ%1', 'ÉTÉ%2', 'ÉTÉ-3']) await operator.put(path(code), TERMS);
+  const query = `/api/coupons?limit=1&search=${encodeURIComponent('été%')}`;
+  const first = await operator.get(query);
+  expect(first.items).toMatchObject([{ code: 'ÉTÉ%1' }]);
+  expect(await operator.get(`${query}&cursor=${first.next}`)).toMatchObject({ items: [{ code: 'ÉTÉ%2' }], next: null });
 });

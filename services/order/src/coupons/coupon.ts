@@ -3,8 +3,12 @@ import { z } from 'zod';
 import type { BasketProblem } from '../pricing/problems.ts';
 import type { CouponTerms } from '../pricing/quote.ts';
 
+export const standing = z.enum(['active', 'suspended']);
+
 export interface Coupon extends CouponTerms {
+  readonly standing: z.infer<typeof standing>;
   readonly uses: number;
+  readonly used: number;
   readonly usesLeft: number;
   readonly usesPerConsumer: number | null;
   readonly expiresAt: Date | null;
@@ -47,6 +51,8 @@ export function whyNotUsable(
 ): BasketProblem[] {
   if (!coupon) return [{ code: 'unknown_coupon', detail: `There is no coupon ${typed}.`, field }];
   const { code, expiresAt, usesLeft, usedByConsumer, usesPerConsumer } = coupon;
+  if (coupon.standing === 'suspended')
+    return [{ code: 'coupon_suspended', detail: `The coupon ${code} cannot be used at present.`, field }];
   if (expiresAt && expiresAt <= now)
     return [{ code: 'coupon_expired', detail: `The coupon ${code} has expired.`, field }];
   if (usesLeft === 0) return [{ code: 'coupon_spent', detail: `The coupon ${code} has no uses left.`, field }];

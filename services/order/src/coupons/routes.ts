@@ -1,8 +1,8 @@
-import { basisPoints, price } from '@tiffin/contracts';
-import { namedObject, notFound, route, type Queries } from '@tiffin/kit';
+import { basisPoints, id, price } from '@tiffin/contracts';
+import { namedObject, notFound, page, pageOf, pageQuery, refuseIfOnlyCreating, route, type Queries } from '@tiffin/kit';
 import { z } from 'zod';
-import { coupons, findCoupon, saveCoupon, storedCodeOf } from './coupon-table.ts';
-import { foldCode, typedCode, type Coupon } from './coupon.ts';
+import { coupons, couponsAfter, findCoupon, saveCoupon, saveStanding, storedCodeOf } from './coupon-table.ts';
+import { foldCode, standing, typedCode, type Coupon } from './coupon.ts';
 
 const count = z.int().max(1_000_000_000);
 
@@ -27,6 +27,8 @@ const couponPath = {
     ...limits.shape,
     expiresAt: z.date().nullable(),
     code: z.string().describe('As it was first written. Letter case and Unicode form make no difference.'),
+    standing,
+    used: z.int().describe('Orders that have it, and were neither rejected nor cancelled'),
     usesLeft: z.int(),
   }),
 };
@@ -39,23 +41,51 @@ async function readCoupon(db: Queries, typed: string): Promise<Coupon> {
 
 export const couponRoutes = [
   route({
+    method: 'GET',
+    path: '/api/coupons',
+    summary: 'List coupons by code',
+    roles: [],
+    query: pageQuery(id).extend({
+      standing: standing.optional(),
+      search: z.string().trim().max(200).optional().describe('A part of the code'),
+    }),
+    response: pageOf(couponPath.response),
+    handle: async ({ db, query: { cursor = '', limit, ...filter } }) =>
+      page(await couponsAfter(db, cursor, limit + 1, filter), limit, (coupon) => coupon.code),
+  }),
+  route({
     ...couponPath,
     method: 'PUT',
-    summary: 'Create or change a coupon. An optional field that is left out stays as it is.',
+    summary:
+      'Create or change a coupon. An optional field that is left out stays as it is. With `If-None-Match: *`, only create.',
     body: z.object({
       ...terms,
       ...limits.partial().shape,
       expiresAt: z.iso.datetime({ offset: true }).nullable().optional(),
     }),
-    async handle({ params, body: { expiresAt, ...given }, db, transact }) {
+    async handle({ params, body: { expiresAt, ...given }, db, transact, http }) {
       // This key keeps two spellings of a new code from becoming two coupons.
       await transact(`coupon-code/${foldCode(params.code)}`, async (tx) => {
         const code = (await storedCodeOf(tx, params.code)) ?? params.code;
         await tx.lock(coupons.key(code));
+        const before = await findCoupon(tx, code);
+        if (before) refuseIfOnlyCreating({ http }, `a coupon ${code}`);
         const expiry = expiresAt !== undefined && { expiresAt: expiresAt === null ? null : new Date(expiresAt) };
-        await saveCoupon(tx, { ...NEW_COUPON, ...(await findCoupon(tx, code)), ...given, ...expiry, code });
+        await saveCoupon(tx, { ...NEW_COUPON, ...before, ...given, ...expiry, code });
       });
       return readCoupon(db, params.code);
+    },
+  }),
+  route({
+    ...couponPath,
+    method: 'PUT',
+    path: '/api/coupons/:code/standing',
+    summary: 'Suspend or resume a coupon. Its counts stay, and so does the discount of orders that have it.',
+    body: z.object({ standing }),
+    async handle({ params, body, db, transact }) {
+      const { code } = await readCoupon(db, params.code);
+      await transact(coupons.key(code), (tx) => saveStanding(tx, code, body.standing));
+      return readCoupon(db, code);
     },
   }),
   route({

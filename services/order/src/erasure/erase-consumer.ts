@@ -14,7 +14,7 @@ const openOrders = (tx: Tx, consumerId: string): Promise<{ id: string }[]> => tx
 const SWEEP_FOR_MS = 300_000;
 
 /** A delivery that is too far along to cancel keeps its address for the rider, so the timer sets itself again until none is left. */
-const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
+export const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
   const open = (await openOrders(tx, consumerId)).map(({ id }) => id);
   await tx.run`
     update orders
@@ -37,8 +37,6 @@ const eraseTimer: Timer = timer('erase-consumer', async (tx, consumerId) => {
   const wait = Math.min(Math.max(age, 500), 30_000);
   eraseTimer.set(tx, consumerKey(consumerId), new Date(tx.now.getTime() + wait), consumerId);
 });
-
-export const erasureTimers = [eraseTimer];
 
 export async function eraseConsumer(tx: Tx, { consumerId }: { consumerId: string }): Promise<void> {
   await tx.run`insert into erased_consumers (id) values (${consumerId}) on conflict do nothing`;

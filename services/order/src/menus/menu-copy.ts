@@ -56,7 +56,7 @@ const storedOffer = storedJson(
       items: z.array(menuItem),
       optionGroups: z.array(optionGroup),
     })
-    .transform(({ rules, ...rest }): Offer => ({ ...rules, ...rest })),
+    .transform(({ rules, ...rest }): Offer => Object.assign({}, rules, rest)),
 );
 
 /** It reads only these items and their groups, so its cost does not grow with the menu. */

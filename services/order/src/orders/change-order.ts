@@ -4,12 +4,13 @@ import { coupons, returnCoupon } from '../coupons/coupon-table.ts';
 import { cancelLateOrder, cancelOrder } from '../sagas/cancel-order.ts';
 import { claimedItems, consumeStock, returnStock, stock } from '../stock/stock-table.ts';
 import { factsOf } from './order-facts.ts';
-import { loadOrder, updateOrder } from './order-table.ts';
+import { dropRemark, loadOrder, updateOrder } from './order-table.ts';
 import type { Order, OrderChange, OrderEffect } from './order.ts';
 import { consequencesOf, type VersionedEvent } from './consequences.ts';
 
 function publish(tx: Tx, { type, order, refundId }: VersionedEvent): void {
   const facts = { ...factsOf(order), changedAt: tx.now.toISOString() };
+  if (type === 'RefundSucceeded') return tx.publish(orderEvents.RefundSucceeded, { ...facts, refundId });
   if (type !== 'RefundApproved') return tx.publish(orderEvents[type], facts);
   const refund = order.refunds.find(({ id }) => id === refundId);
   if (refund?.card === undefined) throw new Error(`The refund ${refundId} was approved without terms`);
@@ -44,6 +45,8 @@ async function carryOut(tx: Tx, { id: orderId, fulfilment }: Order, effects: rea
 export async function changeOrder(tx: Tx, before: Order, change: OrderChange): Promise<void> {
   const { state: order, events, effects } = consequencesOf(before, change, newSagaId());
   if (order !== before) await updateOrder(tx, order);
+  // The words of an earlier cancel, which was refused or is now replaced, do not explain this one.
+  if (events.some(({ type }) => type === 'OrderCancelRequested')) await dropRemark(tx, order.id, 'cancel');
   for (const event of events) publish(tx, event);
   await carryOut(tx, order, effects);
 }

@@ -17,8 +17,8 @@ export function pointsOf(order: Order): { pointsSpent: number; pointsEarned: num
 /** What every order event says about the order. */
 export function factsOf(order: Order): OrderFacts {
   return {
-    ...order,
     orderId: order.id,
+    ...order,
     state: shownState(order),
     placedAt: order.placedAt.toISOString(),
     deliveredAt: deliveredAt(order)?.toISOString() ?? null,

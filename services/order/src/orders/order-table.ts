@@ -7,9 +7,9 @@ import { readOrder, type Stored } from './stored-order.ts';
 type Written = 'address' | 'postcode' | 'phone' | 'note' | 'riderNote';
 
 /** What people wrote. It stays out of the order's events, and goes when the consumer is erased, as do notes on lines. */
-export interface FreeText extends Readonly<Record<Written, string | null>> {
+interface FreeText extends Readonly<Record<Written, string | null>> {
   /** Reasons given, under `cancel` or a refund's ID. */
-  readonly remarks: Readonly<Record<string, string | null>>;
+  readonly remarks: Readonly<Record<string, string>>;
 }
 
 export type OrderRow = Order & FreeText & { readonly sagaStyle: SagaStyle };
@@ -23,6 +23,9 @@ export async function findOrder(db: Queries, id: string): Promise<OrderRow | und
 
 export const loadOrder = async (db: Queries, id: string): Promise<OrderRow> =>
   readOrder(await db.one<Row>`select * from orders where id = ${id}`);
+
+export const findOrders = async (db: Queries, ids: readonly string[]): Promise<OrderRow[]> =>
+  (await db.all<Row>`select * from orders where id = any(${ids}::uuid[])`).map(readOrder);
 
 /** Newest first. */
 export async function ordersBefore(
@@ -82,6 +85,9 @@ export const updateOrder = (tx: Tx, order: Order): Promise<void> => tx.one`
       removals = ${json(order.removals)}, undelivered = ${order.undelivered}, disputed = ${order.disputed}
   where id = ${order.id}`;
 
-export const addRemark = (tx: Tx, orderId: string, about: string, text: string | null): Promise<number> => tx.run`
+export const addRemark = (tx: Tx, orderId: string, about: string, text: string): Promise<number> => tx.run`
   update orders set remarks = remarks || ${json({ [about]: text })}
   where id = ${orderId} and not exists (select from erased_consumers where id = consumer_id)`;
+
+export const dropRemark = (tx: Tx, orderId: string, about: string): Promise<number> => tx.run`
+  update orders set remarks = remarks - ${about}::text where id = ${orderId} and remarks ? ${about}`;

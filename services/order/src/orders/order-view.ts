@@ -71,9 +71,9 @@ export const refundViewsOf = ({ refunds, remarks }: OrderRow): z.input<typeof re
   refunds.map((it) => ({ ...it, reason: remarks[it.id] ?? null }));
 
 export const viewOf = (order: OrderRow, scope: Parameters<typeof lateCutoff>[0]): z.input<typeof orderView> => ({
+  stage: stageOf(order),
   ...order,
   state: shownState(order),
-  stage: stageOf(order),
   reasonCode: order.reason,
   reasonText: reasonTextOf(order),
   reason: reasonTextOf(order) ?? order.reason,

@@ -13,7 +13,7 @@ import type { CouponTerms, Quote } from '../pricing/quote.ts';
 import type { Quantity } from '../stock/demand.ts';
 
 /** What the kitchen and the rider have reported, in the order in which it happens. */
-export const PROGRESS = ['accepted', 'cooking', 'ready', 'on_the_way', 'delivered'] as const;
+const PROGRESS = ['accepted', 'cooking', 'ready', 'on_the_way', 'delivered'] as const;
 export type Progress = (typeof PROGRESS)[number];
 
 export const STAGES = [
@@ -120,6 +120,9 @@ export function stageOf(order: Order): (typeof STAGES)[number] {
       return order.undelivered ? 'undelivered' : (order.progress ?? 'sent_to_store');
   }
 }
+
+/** The handover, or its failure, may have happened while its event is still on its way. */
+export const awaitsHandover = (order: Order): boolean => ['ready', 'on_the_way'].includes(stageOf(order));
 
 export const isWaitingForCardholder = ({ state, cardActionFor, revision }: Order): boolean =>
   cardActionFor === revision && (state === 'APPROVAL_PENDING' || state === 'REVISION_PENDING');

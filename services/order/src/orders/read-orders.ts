@@ -4,6 +4,8 @@ import {
   deliveryAddress,
   deliveryContact,
   id,
+  orderAwaitsStore,
+  orderBill,
   orderId,
   orderVersions,
 } from '@tiffin/contracts';
@@ -22,16 +24,17 @@ import {
   type Queries,
 } from '@tiffin/kit';
 import { z } from 'zod';
+import { taxesOf } from '../pricing/taxes.ts';
 import { findOrder, ordersBefore, versionsOf, type OrderRow } from './order-table.ts';
 import { orderView, viewOf } from './order-view.ts';
-import { isWaitingForCardholder } from './order.ts';
+import { hasEnded, isWaitingForCardholder } from './order.ts';
 
 export const orderParams = z.object({ id: orderId });
 
 /** Someone else's order is answered like one that does not exist. */
 export async function orderFor(db: Queries, caller: Caller, wanted: string): Promise<OrderRow> {
   const order = await findOrder(db, wanted);
-  if (order && (actsFor(caller, 'customer', order.consumerId) || actsFor(caller, 'store', order.storeId))) return order;
+  if (order && actsFor(caller, 'customer', order.consumerId)) return order;
   throw notFound(`order ${wanted}`);
 }
 
@@ -97,6 +100,14 @@ export const readOrders = [
     },
   }),
   answers(orderVersions, ['settlement'], (db, { orderIds }) => versionsOf(db, orderIds)),
+  answers(orderAwaitsStore, ['kitchen'], async (db, { orderId }) => {
+    const order = await findOrder(db, orderId);
+    return order !== undefined && order.state !== 'APPROVAL_PENDING' && !hasEnded(order) && !order.progress;
+  }),
+  answers(orderBill, ['notification'], async (db, { orderId }) => {
+    const order = await findOrder(db, orderId);
+    return order ? { ...order, taxes: taxesOf(order) } : null;
+  }),
   answers(deliveryContact, ['delivery'], async (db, query) => (await findOrder(db, query.orderId)) ?? null),
   answers(deliveryAddress, ['delivery'], async (db, query) => {
     const order = await findOrder(db, query.orderId);

@@ -46,7 +46,7 @@ export function readOrder<Row extends Stored<Order>>(
     ...row,
     lines: withNotes(documents.lines.read(row.lines, row.id), documents.lineNotes.read(row.lineNotes, row.id)),
     coupon,
-    price: componentsOf({ ...row, storeShareBp: coupon?.storeShareBp ?? 0 }),
+    price: componentsOf({ storeShareBp: coupon?.storeShareBp ?? 0, ...row }),
     cancelRequest: documents.cancelRequest.read(row.cancelRequest, row.id),
     refunds: documents.refunds.read(row.refunds, row.id),
     removals: documents.removals.read(row.removals, row.id),

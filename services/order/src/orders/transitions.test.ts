@@ -49,13 +49,24 @@ function reach(orderId, stage) {
   return testbed.deliver(type, { orderId, storeId: 'deli', riderId: 'ray', version: 1, state, readyAt: at, at });
 }
 
-test('an order is approved only after its last step', async () => {
+test('an order is approved as soon as its card is authorized, and no sooner', async () => {
   const id = await placedOrder();
-  for (const step of [VerifyConsumer, CreateTicket, AuthorizeCard]) await testbed.reply(step);
+  for (const step of [CreateTicket, VerifyConsumer]) await testbed.reply(step);
   expect(await testbed.published(orderEvents.OrderApproved)).toEqual([]);
-  await testbed.reply(ConfirmTicket);
+  await testbed.reply(AuthorizeCard);
   expect(await testbed.published(orderEvents.OrderApproved)).toMatchObject([{ orderId: id, total: 18_500 }]);
   expect(await left()).toBe(98);
+});
+
+test('of two steps that run together, an operator is told which has not answered', async () => {
+  const id = await placedOrder();
+  const awaited = async () =>
+    (await testbed.as('operator').get('/api/sagas/order')).items.find(({ key }) => key === id).step;
+  expect(await awaited()).toBe('verifyConsumer');
+  await testbed.reply(VerifyConsumer);
+  expect(await awaited()).toBe('createTicket');
+  await testbed.reply(CreateTicket);
+  expect(await awaited()).toBe('authorizeCard');
 });
 
 test('a step that gets no answer in time is undone too, and its late answer changes nothing', async () => {

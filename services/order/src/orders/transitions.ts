@@ -53,10 +53,10 @@ export function newOrder(
     undelivered: null,
   };
   return {
+    version: 1,
     ...checkout,
     ...untouched,
     ...unaccepted,
-    version: 1,
     state: 'APPROVAL_PENDING',
     revision: 0,
     wasted: false,

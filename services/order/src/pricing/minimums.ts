@@ -22,14 +22,17 @@ const LEAST_CHARGES: Readonly<Record<string, number>> = {
 };
 
 const chosenMinimum = setting(
-  { TIFFIN_MINIMUM_CHARGE: z.coerce.number().int().min(0).optional() },
+  {
+    /** @setting [by currency] The least total that a card is charged, in minor units. 0 allows any. */
+    TIFFIN_MINIMUM_CHARGE: z.coerce.number().int().min(0).optional(),
+  },
   (values) => values.TIFFIN_MINIMUM_CHARGE,
 );
 
-/** The least that a card is charged. A total of 0 needs no card, and so is allowed too. */
 export const minimumCharge: Setting<number> = (context) =>
   chosenMinimum(context) ?? LEAST_CHARGES[currency(context)] ?? 50;
 
+/** A total of 0 needs no card, and so is allowed too. */
 export function belowMinimumCharge(total: number, minimum: number): BasketProblem[] {
   if (total === 0 || total >= minimum) return [];
   const detail = `The total of ${total} is below ${minimum}, the least that a card can be charged.`;

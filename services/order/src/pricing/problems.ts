@@ -13,6 +13,7 @@ const STATUSES = {
   below_minimum_order: 422,
   unknown_coupon: 422,
   coupon_expired: 422,
+  coupon_suspended: 422,
   coupon_spent: 409,
   coupon_minimum: 422,
   below_minimum_charge: 422,

@@ -1,8 +1,8 @@
 // The operators' queue: accepted orders that will not end by themselves.
 import { FIRST_ID, orderId } from '@tiffin/contracts';
-import { namedObject, page, pageOf, pageQuery, route, storedGauge, type Queries } from '@tiffin/kit';
+import { namedObject, page, pageOf, pageQuery, route, storedGauge, type ProblemCheck, type Queries } from '@tiffin/kit';
 import { z } from 'zod';
-import { DEFAULT_WAIT_MS, LONGEST_EXCUSE_MS, lateCutoff } from '../orders/lateness.ts';
+import { DEFAULT_WAIT_MS, MAX_DELAY_MS, lateCutoff } from '../orders/lateness.ts';
 import type { Row } from '../orders/order-table.ts';
 import { orderView, viewOf } from '../orders/order-view.ts';
 import { readOrder } from '../orders/stored-order.ts';
@@ -19,7 +19,7 @@ const QUEUED = `
   where state = 'APPROVED' and handed_over_at is null and undelivered -> 'resolution' is null
     and (undelivered is not null
          or progress is not null and least(coalesce(expected_at, placed_at + interval '${DEFAULT_WAIT_MS} ms'),
-                                           promised_at + interval '${LONGEST_EXCUSE_MS} ms') <= $1)`;
+                                           promised_at + interval '${MAX_DELAY_MS} ms') <= $1)`;
 
 const select = async <Found>(db: Queries, text: string, ...values: unknown[]): Promise<Found[]> =>
   (await db.execute({ text, values })).rows as Found[];
@@ -59,3 +59,13 @@ export const queueGauge = storedGauge(
       why.options,
     ),
 );
+
+export const queueProblem: ProblemCheck = async (service) => {
+  const [{ count } = { count: 0 }] = await select<{ count: number }>(
+    service.db,
+    `select count(*) from (${QUEUED}) as queued`,
+    lateCutoff(service),
+  );
+  if (count === 0) return undefined;
+  return `${count} ${count === 1 ? 'order needs' : 'orders need'} an operator (see Dispatch in the console)`;
+};

@@ -94,7 +94,7 @@ export const withFaults = (order: Order, faults: Faults): Order => ({
 });
 
 /** A refund as payment's events report it. `amount` is what went to the card. */
-export interface CardRefund {
+interface CardRefund {
   readonly refundId: string;
   readonly amount: number;
   readonly dispute?: true;
@@ -139,5 +139,7 @@ export function recordRefundResult(order: Order, cardRefund: CardRefund, state: 
   if (known?.state === state || known?.state === 'FAILED') return changeTo(order);
   const refund = known?.state === 'SUCCEEDED' ? known : asMade(order, cardRefund);
   const recorded = withRefund(order, { ...refund, state });
-  return state === 'FAILED' ? askAgain(recorded, refund) : changeTo(recorded, { type: 'RefundSucceeded' });
+  return state === 'FAILED'
+    ? askAgain(recorded, refund)
+    : changeTo(recorded, { type: 'RefundSucceeded', refundId: refund.id });
 }

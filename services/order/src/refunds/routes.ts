@@ -1,11 +1,11 @@
 import { MAX_LINES, amount, fault, lineUnits, refundFaults, type Fault, type LineUnits } from '@tiffin/contracts';
-import { Problem, invalidField, notFound, route, type Queries, type Tx } from '@tiffin/kit';
+import { Problem, invalidField, notFound, noteAction, route, type Queries, type Tx } from '@tiffin/kit';
 import { v5 as uuidFrom } from 'uuid';
 import { z } from 'zod';
 import { changeOrder } from '../orders/change-order.ts';
 import { addRemark, loadOrder } from '../orders/order-table.ts';
 import { refundView, refundViewsOf } from '../orders/order-view.ts';
-import { stageOf, type Order } from '../orders/order.ts';
+import { awaitsHandover, type Order } from '../orders/order.ts';
 import { orderFor, orderParams } from '../orders/read-orders.ts';
 import { overdrawnLine, unitsLeft } from '../orders/refund-by-line.ts';
 import { MAX_REFUNDS, decideRefund, requestRefund, withFaults, type Faults, type RefundRefusal } from './refund.ts';
@@ -58,6 +58,7 @@ async function storeDecision(
   }
   if (decision.refuse) throw new Problem(409, decision.refuse, `The refund is already ${refund.state}.`);
   await changeOrder(tx, order, decision);
+  noteAction(tx, { amount: refundIn(decision.state, refundId).amount });
 }
 
 export const refundRoutes = [
@@ -90,11 +91,11 @@ export const refundRoutes = [
         if (stray >= 0) throw invalidField(`lines.${stray}.lineId`, 'names no line of the order');
         const decision = requestRefund(order, newId, body.lines ?? body.amount);
         if (decision.refuse) {
-          // The event of the handover may still be on its way.
-          const retryAfterSeconds = ['ready', 'on_the_way'].includes(stageOf(order)) ? 1 : undefined;
+          const retryAfterSeconds = awaitsHandover(order) ? 1 : undefined;
           throw new Problem(409, decision.refuse, WHY_NOT[decision.refuse](order, lines), { retryAfterSeconds });
         }
         await Promise.all([changeOrder(tx, order, decision), addRemark(tx, id, newId, body.reason)]);
+        noteAction(tx, { amount: refundIn(decision.state, newId).amount });
         return newId;
       });
       return readRefund(db, id, refundId);

@@ -8,7 +8,7 @@ import type { BasketProblem } from '../pricing/problems.ts';
 import { quote, subtotalOf, type Basket, type Quote } from '../pricing/quote.ts';
 
 /** The new quantity of a line, which is named by its ID, or by its item and whatever else tells it from the others. */
-export interface LineChange {
+interface LineChange {
   readonly lineId?: string;
   readonly itemId?: string;
   readonly options?: readonly string[];
@@ -16,7 +16,7 @@ export interface LineChange {
   readonly quantity: number;
 }
 
-export interface Changes {
+interface Changes {
   /** The order's lines, less the units that go. Some may have none left. */
   readonly kept: OrderLine[];
   readonly added: Wanted[];
@@ -72,7 +72,7 @@ export function quoteRevision(
   { kept, added }: Changes,
   offer: Offer,
   minimumCharge: number,
-): { quoted: Quote; problems: BasketProblem[]; isOffOffer: boolean } {
+): { quoted: Quote; problems: BasketProblem[]; conflictsWithOffer: boolean } {
   const { lines, problems: ofLines } = addUnits(kept, added, offer);
   if (lines.length === 0 && ofLines.length === 0)
     throw invalidField('lines', 'would leave the order empty; cancel it instead');
@@ -84,5 +84,5 @@ export function quoteRevision(
     ...belowCouponMinimum(order.coupon, quoted.subtotal),
     ...belowMinimumCharge(quoted.total, minimumCharge),
   ];
-  return { quoted, problems, isOffOffer: ofOffer.length > 0 };
+  return { quoted, problems, conflictsWithOffer: ofOffer.length > 0 };
 }

@@ -60,9 +60,9 @@ async function revise(tx: Tx, order: Order, asked: z.infer<typeof revisionSchema
     storeId,
     changes.added.map(({ itemId }) => itemId),
   );
-  const { quoted, problems, isOffOffer } = quoteRevision(order, changes, offer, minimumCharge(tx));
+  const { quoted, problems, conflictsWithOffer } = quoteRevision(order, changes, offer, minimumCharge(tx));
   const { lines, price, total } = quoted;
-  if (isOffOffer) offers.confirm();
+  if (conflictsWithOffer) offers.confirm();
   checkLines(lines);
   refuseIfAny(problems);
   requireTotal(quoted, asked.expectedTotal);
@@ -70,17 +70,7 @@ async function revise(tx: Tx, order: Order, asked: z.infer<typeof revisionSchema
   const more = increases(order.lines, lines).map((it) => ({ ...it, field: 'lines' }));
   const limited = await limitedItems(tx, storeId, more);
   await tx.lock(...limited.map(stock.key));
-  refuseIfAny(
-    shortages(
-      more,
-      await availableOf(
-        tx,
-        storeId,
-        limited.map(({ itemId }) => itemId),
-      ),
-      offer,
-    ),
-  );
+  refuseIfAny(shortages(more, await availableOf(tx, storeId, limited), offer));
   await reserveStock(tx, orderId, demandOn(limited, storeId, more));
   // Those of the present lines stay, in case the revision is refused.
   await saveLineNotes(tx, orderId, [...order.lines, ...lines]);

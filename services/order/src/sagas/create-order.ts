@@ -23,10 +23,11 @@ export interface NewOrder {
   readonly revision: number;
 }
 
-export const createOrder = saga<NewOrder>('create-order', { version: 1 })
+/** ConfirmTicket is declared first, so it reaches the kitchen before the commands of a cancel that waited for the approval. */
+export const createOrder = saga<NewOrder>('create-order', { version: 2 })
   .begin('createOrder', { undo: order.RejectOrder })
   .step('verifyConsumer', consumer.VerifyConsumer, { undo: consumer.ReturnPoints })
-  .step('createTicket', kitchen.CreateTicket, { undo: kitchen.RejectTicket })
+  .alongside('createTicket', kitchen.CreateTicket, { undo: kitchen.RejectTicket })
   .pivot('authorizeCard', payment.AuthorizeCard, { abort: payment.AbortAuthorization })
   .retriable('confirmTicket', kitchen.ConfirmTicket)
-  .retriable('approveOrder', order.ApproveOrder);
+  .alongside('approveOrder', order.ApproveOrder);

@@ -1,11 +1,12 @@
 import { id } from '@tiffin/contracts';
-import { namedObject, requireOwner, route } from '@tiffin/kit';
+import { namedObject, route } from '@tiffin/kit';
+import { STAFF, requireStoreRole } from '@tiffin/store-access';
 import { z } from 'zod';
 import { readStock, setStock, stock, stockOfStore } from './stock-table.ts';
 
 const stockPath = {
   path: '/api/stock/:storeId/:itemId',
-  roles: ['store'],
+  roles: STAFF,
   params: z.object({ storeId: id, itemId: id }),
   response: namedObject('Stock', {
     available: z.int().nullable().describe('What can still be ordered. Null means unlimited.'),
@@ -28,8 +29,13 @@ export const stockRoutes = [
     method: 'PUT',
     summary: 'Set how many of an item can still be ordered. What earlier orders give back is not added to it.',
     body: z.object({ available: z.int().min(0).max(1_000_000_000).nullable() }),
-    handle({ caller, params: { storeId, itemId }, body, transact }) {
-      requireOwner(caller, 'store', storeId);
+    async handle(request) {
+      const {
+        params: { storeId, itemId },
+        body,
+        transact,
+      } = request;
+      await requireStoreRole(request, storeId, 'staff');
       return transact(stock.key({ storeId, itemId }), async (tx) => {
         await setStock(tx, storeId, itemId, body.available);
         return readStock(tx, storeId, itemId);
@@ -40,9 +46,10 @@ export const stockRoutes = [
     ...stockPath,
     method: 'GET',
     summary: "Read an item's stock",
-    handle({ caller, params: { storeId, itemId }, db }) {
-      requireOwner(caller, 'store', storeId);
-      return readStock(db, storeId, itemId);
+    async handle(request) {
+      const { storeId, itemId } = request.params;
+      await requireStoreRole(request, storeId, 'staff');
+      return readStock(request.db, storeId, itemId);
     },
   }),
 ];

@@ -1,7 +1,7 @@
 import { sharedTable, type Queries, type Tx } from '@tiffin/kit';
 import { increases, type Available, type Quantity } from './demand.ts';
 
-export interface StockLevel {
+interface StockLevel {
   readonly available: number | null;
   readonly reserved: number;
 }
@@ -40,7 +40,7 @@ export async function limitedItems(tx: Tx, storeId: string, wanted: readonly { i
 }
 
 /** What is to be taken from one store's stock. */
-export interface Demand {
+interface Demand {
   readonly storeId: string;
   readonly items: readonly Quantity[];
 }
@@ -50,10 +50,14 @@ export const demandOn = (limited: readonly StockId[], storeId: string, wanted: r
   items: increases([], wanted).filter(({ itemId }) => limited.some((it) => it.itemId === itemId)),
 });
 
-export async function availableOf(db: Queries, storeId: string, itemIds: readonly string[]): Promise<Available> {
-  if (itemIds.length === 0) return new Map();
+export async function availableOf(
+  db: Queries,
+  storeId: string,
+  items: readonly { itemId: string }[],
+): Promise<Available> {
+  if (items.length === 0) return new Map();
   const levels = await db.all<{ itemId: string; available: number }>`
-    select item_id, available from stock where store_id = ${storeId} and item_id = any(${itemIds})`;
+    select item_id, available from stock where store_id = ${storeId} and item_id = any(${items.map((it) => it.itemId)})`;
   return new Map(levels.map(({ itemId, available }) => [itemId, available]));
 }
 

@@ -1,18 +1,17 @@
 import { amount, bookedResolution, deliveryFault, usualRiderPay, type Resolution } from '@tiffin/contracts';
-import { Problem, route } from '@tiffin/kit';
+import { Problem, noteAction, route } from '@tiffin/kit';
 import { z } from 'zod';
 import { changeOrder } from '../orders/change-order.ts';
 import { loadOrder } from '../orders/order-table.ts';
 import { orderView, viewOf } from '../orders/order-view.ts';
-import { stageOf, type Order } from '../orders/order.ts';
+import { awaitsHandover, type Order } from '../orders/order.ts';
 import { orderFor, orderParams } from '../orders/read-orders.ts';
 import { resolve, type ResolveRefusal } from './undelivered.ts';
 
 function problemFor(refusal: ResolveRefusal, order: Order, usualPay: number, booked?: Resolution): Problem {
   switch (refusal) {
     case 'not_undelivered': {
-      // The rider's or the store's word may still be on its way.
-      const retryAfterSeconds = ['ready', 'on_the_way'].includes(stageOf(order)) ? 1 : undefined;
+      const retryAfterSeconds = awaitsHandover(order) ? 1 : undefined;
       return new Problem(409, refusal, 'The order is not known to be undelivered.', { retryAfterSeconds });
     }
     case 'already_decided': {
@@ -48,6 +47,7 @@ export const resolveRoute = route({
       const decision = resolve(order, { ...body, at: tx.now.toISOString() }, booked, usualPay);
       if (decision.refuse) throw problemFor(decision.refuse, order, usualPay, booked);
       await changeOrder(tx, order, decision);
+      noteAction(tx, { total: order.total });
     });
     return viewOf(await loadOrder(db, id), service);
   },

@@ -12,7 +12,7 @@ export const accountProblem = z.object({
 });
 export type AccountProblem = z.infer<typeof accountProblem>;
 
-export interface StripeAccount {
+interface StripeAccount {
   readonly country?: string;
   /** The state of its `transfers` capability. */
   readonly transfers?: string;

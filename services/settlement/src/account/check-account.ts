@@ -2,7 +2,7 @@ import { currency } from '@tiffin/contracts';
 import { route, storedGauge, type Job, type Queries, type Service } from '@tiffin/kit';
 import { Stripe, describeRefusal, isRefusal, withoutSecrets } from '@tiffin/stripe';
 import { z } from 'zod';
-import { stripe } from '../payouts/stripe-transfers.ts';
+import { stripe } from '../stripe.ts';
 import { accountProblem, problemOf, type AccountProblem } from './account-problem.ts';
 
 /** Throws while Stripe gives no answer. */
@@ -35,7 +35,7 @@ async function findProblem(service: Service): Promise<AccountProblem | undefined
 }
 
 /** An installation that pays everyone by bank needs no transfers. Its key must still work. */
-const lastProblem = (db: Queries): Promise<AccountProblem | undefined> => db.first`
+export const lastProblem = (db: Queries): Promise<AccountProblem | undefined> => db.first`
   select reason, detail from account_check
   where reason = 'key' or reason is not null and (select bool_and(payout_method = 'bank') from payees) is not true`;
 

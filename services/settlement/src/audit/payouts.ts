@@ -9,7 +9,7 @@ export const payouts = listForAudit(auditPayouts, {
            exists (select from runs where id = run_id) as run_exists,
            (destination, method) in (
              select payout_account, payout_method from terms where store_id = payouts.store_id
-             union all select payout_account, payout_method from rider_terms where payee = payouts.payee) as in_terms,
+             union all select payout_account, payout_method from rider_terms where payee = payouts.payee) is true as in_terms,
            (select coalesce(sum(net), 0) from lines where payout_id = payouts.id) as lines,
            (select input from ${PENDING_CALLS}
             where key in ('payout/' || payouts.id, 'store/' || payouts.store_id)

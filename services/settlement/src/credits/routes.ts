@@ -1,5 +1,5 @@
 import { amount, creditDecision, creditKey, id, storeKey } from '@tiffin/contracts';
-import { answers, namedObject, notFound, page, pageOf, pageQuery, route, type Queries } from '@tiffin/kit';
+import { answers, namedObject, notFound, noteAction, page, pageOf, pageQuery, route, type Queries } from '@tiffin/kit';
 import { v5 as uuidFrom } from 'uuid';
 import { z } from 'zod';
 import { CREDIT_STATES, MECHANISMS, decisionOn, type Credit } from './credit.ts';
@@ -45,6 +45,7 @@ export const creditRoutes = [
       const ownId = uuidFrom(JSON.stringify([idempotencyId, body.storeId, body.consumerId, body.amount]), uuidFrom.URL);
       const creditId = await transact([storeKey(body.storeId), creditKey(ownId)], async (tx) => {
         if (!(await findCredit(tx, ownId))) await startCredit(tx, ownId, body);
+        noteAction(tx, { storeId: body.storeId });
         return ownId;
       });
       return readCredit(db, creditId);

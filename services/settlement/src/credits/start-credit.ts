@@ -5,9 +5,11 @@ import { mechanismFor, type CreditRequest } from './credit.ts';
 import { freeBalanceOf, insertCredit } from './credit-table.ts';
 import { largeCredit, smallCredit } from './sagas.ts';
 
-/** A credit of this amount or more is a two-phase commit. */
 export const twoPhaseFrom = setting(
-  { TIFFIN_TWO_PHASE_FROM: z.coerce.number().int().min(0).default(100_000) },
+  {
+    /** @setting A credit of this amount or more is a two-phase commit. */
+    TIFFIN_TWO_PHASE_FROM: z.coerce.number().int().min(0).default(100_000),
+  },
   (values) => values.TIFFIN_TWO_PHASE_FROM,
 );
 

@@ -1,3 +1,4 @@
+import { storeMember } from '@tiffin/contracts';
 import { earliestNow } from '@tiffin/kit';
 import { startTestbed } from '@tiffin/testing';
 import { eventually } from '../../../../test/support/eventually.ts';
@@ -13,6 +14,7 @@ beforeAll(async () => {
   sandbox = await startTemporarySandbox();
   testbed = await startTestbed([], { settings: sandbox.settings });
   testbed.holdMessages();
+  testbed.answer(storeMember, () => null);
 });
 afterAll(async () => {
   await testbed.stop();

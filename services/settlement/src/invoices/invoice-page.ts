@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { minorDigitsOf } from '@tiffin/contracts';
+import { moneyText } from '@tiffin/contracts';
+import escapeHtml from 'escape-html';
 import { localDate } from '../time/calendar.ts';
 import type { Invoice } from './invoice.ts';
 import { firstDayOf } from './month.ts';
@@ -24,16 +25,8 @@ p { color: #444; font-size: 0.875rem }
 /** The page may load and run nothing. */
 export const PAGE_POLICY = `default-src 'none'; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`;
 
-const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-
-function money(amount: number, currency: string): string {
-  const digits = minorDigitsOf(currency);
-  const options = { style: 'currency', currency, currencyDisplay: 'code', minimumFractionDigits: digits } as const;
-  return new Intl.NumberFormat('en', options).format(amount / 10 ** digits);
-}
-
 const fact = (name: string, ...lines: string[]): string =>
-  lines.length > 0 ? `<dt>${name}</dt><dd>${lines.map(escaped).join('<br>')}</dd>` : '';
+  lines.length > 0 ? `<dt>${name}</dt><dd>${lines.map(escapeHtml).join('<br>')}</dd>` : '';
 
 /** A whole HTML document that needs no other file. */
 export function invoicePage(invoice: Invoice): string {
@@ -42,7 +35,7 @@ export function invoicePage(invoice: Invoice): string {
   const title = `${isCredit ? 'Credit note' : 'Invoice'} ${number}`;
   const month = firstDayOf(invoice.month).toFormat('LLLL yyyy');
   const row = (name: string, amount: number): string =>
-    `<tr><th scope="row">${name}</th><td>${money(amount, currency)}</td></tr>`;
+    `<tr><th scope="row">${name}</th><td>${moneyText(amount, currency)}</td></tr>`;
   const rows = [
     row(`Commission for ${month}, less refunds`, invoice.commission - lateCommission),
     row('VAT on that commission', invoice.vat - lateVat),

@@ -40,7 +40,7 @@ export async function post(tx: Booking, entries: readonly Entry[]): Promise<void
   ]);
 }
 
-export interface EntryFilter {
+interface EntryFilter {
   readonly orderId?: string;
   readonly payoutId?: string;
   readonly manualId?: string;

@@ -19,7 +19,7 @@ export const isKnown = async (db: Queries, payee: Payee): Promise<boolean> =>
                 or exists (select from balance_parts where account = ${accountOf(payee.kind)} and owner_id = ${payee.id})`,
   );
 
-export interface AccountTotals {
+interface AccountTotals {
   readonly account: Account;
   readonly debits: number;
   readonly credits: number;

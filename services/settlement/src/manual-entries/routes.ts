@@ -1,5 +1,5 @@
 import { id } from '@tiffin/contracts';
-import { Problem, route, type Queries } from '@tiffin/kit';
+import { Problem, noteAction, route, type Queries } from '@tiffin/kit';
 import { z } from 'zod';
 import { ACCOUNTS, difference, fromPayee } from '../ledger/entry.ts';
 import { listEntries, type StoredEntry } from '../ledger/ledger-table.ts';
@@ -68,6 +68,7 @@ export const manualEntryRoutes = [
             `There is no ${payee.kind} ${payee.id} with terms or a balance.`,
           );
         }
+        noteAction(tx, { amount: legs.reduce((total, { amount }) => total + Math.max(0, amount), 0) });
         return bookByHand(tx, { kind: 'manual', legs, reason: body.reason, operatorId: caller.id });
       });
       return readEntry(db, manualId);
@@ -89,6 +90,7 @@ export const manualEntryRoutes = [
             throw new Problem(409, 'payout_pending', `A payout to the ${kind} is pending, and may yet cover the debt.`);
           }
           const legs = fromPayee(payee, 'bad_debts', balance);
+          noteAction(tx, { amount: -balance });
           return bookByHand(tx, { kind: 'write_off', legs, reason: body.reason, operatorId: caller.id });
         });
         return readEntry(db, manualId);

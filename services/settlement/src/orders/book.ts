@@ -74,8 +74,8 @@ function lineTotalOf(order: OrderFacts, booked: Booked): LineTotal {
   const part = minus(storesPart(order, booked), split(riderPay, 0, 0));
   const riderTopUp = bookedTopUp(order, booked);
   return {
-    ...part,
     riderTopUp,
+    ...part,
     net: part.net - riderTopUp,
     subtotal: amountOf(price, 'food'),
     storeDiscount: amountOf(price, 'store_discount'),

@@ -8,6 +8,7 @@ import {
   type OrderFacts,
 } from '@tiffin/contracts';
 import { Problem, answers, notFound, route, type RouteRequest, type Tx } from '@tiffin/kit';
+import { OWNERS } from '@tiffin/store-access';
 import { z } from 'zod';
 import type { Facts } from './facts.ts';
 import { statusOf } from './status.ts';
@@ -66,7 +67,7 @@ export const orderRoutes = [
     method: 'GET',
     path,
     summary: 'Read what an order earns its store, and whether that is held or paid',
-    roles: ['store'],
+    roles: OWNERS,
     params,
     response: settlementView,
     handle: readSettlement,

@@ -8,7 +8,8 @@ import {
   settlementState,
   storeDiscountOf,
 } from '@tiffin/contracts';
-import { actsFor, namedObject, notFound, type RouteRequest } from '@tiffin/kit';
+import { namedObject, notFound, type RouteRequest } from '@tiffin/kit';
+import { hasStoreRole } from '@tiffin/store-access';
 import { z } from 'zod';
 import { openShortfall, rideOf } from './facts.ts';
 import { payOf, topUpOf } from './rider-pay.ts';
@@ -44,10 +45,12 @@ export const settlementView = namedObject('Settlement', {
 
 type View = z.input<typeof settlementView>;
 
-export async function readSettlement({ db, env, caller, params }: RouteRequest<{ orderId: string }>): Promise<View> {
+export async function readSettlement(request: RouteRequest<{ orderId: string }>): Promise<View> {
+  const { db, env, params } = request;
   const { facts } = (await findSettlement(db, params.orderId)) ?? {};
   const order = facts?.order;
-  if (!order || !actsFor(caller, 'store', order.storeId)) throw notFound(`settlement for the order ${params.orderId}`);
+  if (!order || !(await hasStoreRole(request, order.storeId, 'owner')))
+    throw notFound(`settlement for the order ${params.orderId}`);
 
   const { state, holds } = statusOf(facts);
   const rates = facts.rates ?? (await ratesFor(db, env, order));

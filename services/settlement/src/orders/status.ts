@@ -4,7 +4,7 @@ import { earningOf, faultOf, hasEnded, needsFault, openShortfall, rideOf, type F
 import { awaitsRefundNews, hasPendingRefund, refundsAwaitingFault, refundsMade } from './refunds.ts';
 import { topUpOf } from './rider-pay.ts';
 
-export interface Status {
+interface Status {
   readonly state: SettlementState;
   /** Empty unless the state is HOLD, or something that was found after the payout awaits its fault. */
   readonly holds: readonly HoldReason[];
@@ -35,9 +35,9 @@ function holdsOn(facts: Facts, order: OrderFacts): HoldReason[] {
 export function statusOf(facts: Facts): Status {
   const { order, rates } = facts;
   const idle = { holds: [], payable: false, needsTerms: false };
-  if (!order) return { ...idle, state: 'OPEN', net: null };
+  if (!order) return { state: 'OPEN', ...idle, net: null };
   if (needsFault(facts) ? faultOf(facts)?.fault === 'store' : hasEnded(order)) {
-    return { ...idle, state: 'CANCELED', net: 0 };
+    return { state: 'CANCELED', ...idle, net: 0 };
   }
 
   const holds = holdsOn(facts, order);
@@ -48,10 +48,10 @@ export function statusOf(facts: Facts): Status {
   const isReady = holds.length === 0 && Boolean(earningOf(facts));
   const payable = isReady && !awaitsRefundNews(facts, order);
   if (facts.paid) {
-    return { ...idle, state: 'COMPLETED', holds: holds.filter((hold) => hold === 'awaiting_fault'), net, payable };
+    return { state: 'COMPLETED', ...idle, holds: holds.filter((hold) => hold === 'awaiting_fault'), net, payable };
   }
   if (holds.length > 0) return { state: 'HOLD', holds, net, payable, needsTerms: holds.includes('no_terms') };
-  return { ...idle, state: isReady ? 'READY' : 'OPEN', net, payable };
+  return { state: isReady ? 'READY' : 'OPEN', ...idle, net, payable };
 }
 
 const NO_RATES = { commissionBp: 0, vatBp: 0 };

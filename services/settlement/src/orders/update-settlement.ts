@@ -1,5 +1,5 @@
 import { storeKey } from '@tiffin/contracts';
-import type { Tx } from '@tiffin/kit';
+import type { Service, Tx } from '@tiffin/kit';
 import type { Facts } from './facts.ts';
 import { newSettlement, applyFacts } from './settlement.ts';
 import { lacksMinRiderPay, lacksRates } from './status.ts';
@@ -21,4 +21,11 @@ export async function updateSettlement(
     facts = { ...facts, minRiderPay: (await termsFor(tx, facts.order))?.minRiderPay };
   }
   await saveChanges(tx, [applyFacts(before, facts)]);
+}
+
+/** Works out again what follows from these orders' facts, each in a transaction of its own. */
+export async function refreshSettlements({ db }: Service, orders: readonly { orderId: string }[]): Promise<void> {
+  await Promise.all(
+    orders.map(({ orderId }) => db.transact(orderId, (tx) => updateSettlement(tx, orderId, (facts) => facts))),
+  );
 }

@@ -1,5 +1,5 @@
 import { currency, minorDigitsOf } from '@tiffin/contracts';
-import { Problem, notFound, route, type Queries, type Tx } from '@tiffin/kit';
+import { Problem, notFound, noteAction, route, type Queries, type Tx } from '@tiffin/kit';
 import { z } from 'zod';
 import { post } from '../ledger/ledger-table.ts';
 import { idsOf, payeeKey } from '../ledger/payee.ts';
@@ -12,6 +12,7 @@ const params = z.object({ id: z.guid() });
 /** A repeat changes nothing, and the first answer is final. The transaction must hold the payee's key. */
 async function confirm(tx: Tx, payoutId: string, paid: boolean): Promise<void> {
   const payout = await loadPayout(tx, payoutId);
+  noteAction(tx, { amount: payout.amount, [`${payout.payee.kind}Id`]: payout.payee.id });
   if (payout.method !== 'bank') throw new Problem(409, 'not_by_bank', 'Stripe reports what became of this payout.');
   if (payout.state === (paid ? 'PAID' : 'FAILED')) return;
   if (!awaitsBank(payout)) throw new Problem(409, 'already_confirmed', `The payout is already ${payout.state}.`);

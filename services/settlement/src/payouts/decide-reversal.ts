@@ -1,4 +1,4 @@
-import { Problem, type Tx } from '@tiffin/kit';
+import { Problem, noteAction, type Tx } from '@tiffin/kit';
 import { post } from '../ledger/ledger-table.ts';
 import { fromPayee, plainLine, type Entry } from '../ledger/entry.ts';
 import { accountOf, payeeKey, type Payee } from '../ledger/payee.ts';
@@ -38,6 +38,7 @@ export async function decideReversal(tx: Tx, payoutId: string, resolution: Rever
     }
     throw new Problem(409, 'not_reversed', 'No run has found a reversal of this payout.');
   }
+  noteAction(tx, { amount, [`${payout.payee.kind}Id`]: payout.payee.id });
   const [repaid, kept] = resolution === 'repay' ? [amount, 0] : [0, amount];
   const gained = kept - (await debtOf(tx, payout.payee));
   if (gained > 0) await post(tx, [keptEntry(payout, gained, tx.now)]);

@@ -145,3 +145,20 @@ test('a payout that a restored database has as waiting is not sent again', async
   }
   expect(await sentTo()).toEqual(['a']);
 });
+
+test('a payout that waits is not sent once its account is taken away, and runs then pass the store over', async () => {
+  const { replica } = await world.withOneOrder();
+  await world.control('balance', new URLSearchParams({ available: '0' }));
+  const waiting = await replica.run();
+  await replica.setTerms('a', { payoutAccount: null });
+  await world.control('balance', new URLSearchParams({ available: '100000' }));
+  expect(await replica.run()).toMatchObject({ payouts: [] });
+  await replica.reads(`/runs/${waiting.id}`, { payouts: [{ state: 'FAILED', failure: 'account_changed' }] });
+  expect((await replica.run()).skippedPayees).toEqual([
+    { storeId: 'a', riderId: null, reason: 'no_account', amount: NET },
+  ]);
+
+  await replica.setTerms('a', { payoutAccount: 'acct_new' });
+  await replica.run();
+  expect(await sentTo()).toEqual(['new']);
+});

@@ -86,7 +86,7 @@ export const payoutsTo = (db: Queries, payee: Payee, before: string, limit: numb
     select * from payouts where payee = ${payeeKey(payee)} and id < ${before}
     order by id desc limit ${limit}`.then(fromRows);
 
-/** The payouts whose transfers have not been asked for, longest owed first. A run's count once it has made them all. */
+/** The payouts whose transfers have not been asked for, longest owed first. Leaves out a run that is still making some. */
 export const awaitingFunds = (db: Queries, limit: number, only?: 'unchecked'): Promise<Payout[]> =>
   db.all<Row>`
     select * from payouts where funds = coalesce(${only}, funds) and funds is not null

@@ -1,11 +1,11 @@
-import { Problem, newId, notFound, type Tx } from '@tiffin/kit';
+import { Problem, newId, notFound, noteAction, type Tx } from '@tiffin/kit';
 import { post } from '../ledger/ledger-table.ts';
 import { findPayee, payeeKey, type Payee, type PayeeIds } from '../ledger/payee.ts';
 import { recordReversed, transferEntry } from './record-transfer.ts';
 import { insertPayouts, type NewPayout } from './payout-table.ts';
 import { findUnknownTransfer, payeesOf, type UnknownTransfer } from './unknown-transfer-table.ts';
 
-export interface Resolution extends Partial<PayeeIds> {
+interface Resolution extends Partial<PayeeIds> {
   readonly resolution: NonNullable<UnknownTransfer['resolution']>;
 }
 
@@ -30,6 +30,7 @@ async function bookTransfer(tx: Tx, transfer: UnknownTransfer, chosen?: Payee): 
 export async function resolveTransfer(tx: Tx, id: string, { resolution, ...ids }: Resolution): Promise<void> {
   const transfer = await findUnknownTransfer(tx, id);
   if (!transfer) throw notFound(`unknown transfer ${id}`);
+  noteAction(tx, { amount: transfer.amount, ...ids });
   if (transfer.resolution === resolution) return;
   if (transfer.resolution) {
     throw new Problem(409, 'already_resolved', `The transfer's resolution is already "${transfer.resolution}".`);

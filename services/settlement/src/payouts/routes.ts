@@ -1,8 +1,9 @@
 import { amount, id } from '@tiffin/contracts';
-import { OPERATOR, namedObject, notFound, page, pageOf, pageQuery, requireOwner, route } from '@tiffin/kit';
+import { OPERATOR, namedObject, notFound, page, pageOf, pageQuery, route } from '@tiffin/kit';
 import { MAX as LAST_ID, NIL as FIRST_ID } from 'uuid';
 import { z } from 'zod';
 import { PAYEE_KINDS, pathOf, payeeKey } from '../ledger/payee.ts';
+import { requirePayee } from '../ledger/require-payee.ts';
 import { decideReversal } from './decide-reversal.ts';
 import {
   findPayout,
@@ -33,9 +34,13 @@ export const payoutRoutes = [
       params: z.object({ id }),
       query: pageQuery(z.guid()),
       response: pageOf(payoutView),
-      async handle({ db, caller, params, query: { cursor = LAST_ID, limit } }) {
-        requireOwner(caller, kind, params.id);
-        const payouts = await payoutsTo(db, { kind, id: params.id }, cursor, limit + 1);
+      async handle(request) {
+        const {
+          db,
+          caller,
+          query: { cursor = LAST_ID, limit },
+        } = request;
+        const payouts = await payoutsTo(db, await requirePayee(request, kind), cursor, limit + 1);
         // Stripe's words may tell of the platform's own account and balance.
         const hidden = caller.role === OPERATOR ? {} : { failureMessage: null, failureRequestId: null };
         return page(

@@ -2,20 +2,18 @@
 import { currency } from '@tiffin/contracts';
 import { setting, type CallAttempt, type Service } from '@tiffin/kit';
 import {
-  connectStripe,
   describeRefusal,
   fromStripeAmount,
+  idOf,
   isRefusal,
   moveMoneyOnce,
-  stripeSettings,
   toStripeAmount,
   unlessMissing,
   type Stripe,
 } from '@tiffin/stripe';
 import { LRUCache } from 'lru-cache';
 import { payeeOf, type PayeeIds } from '../ledger/payee.ts';
-
-export const stripe = setting(stripeSettings, connectStripe);
+import { stripe } from '../stripe.ts';
 
 /** Its amounts are in Tiffin's unit. */
 export interface Transfer extends PayeeIds {
@@ -53,7 +51,7 @@ function toTransfer({ destination, ...transfer }: Stripe.Transfer): Transfer {
     group: transfer.transfer_group,
     storeId: transfer.metadata['storeId'] ?? null,
     riderId: transfer.metadata['riderId'] ?? null,
-    destination: typeof destination === 'string' ? destination : (destination?.id ?? ''),
+    destination: idOf(destination) ?? '',
     amount: fromStripeAmount(transfer.amount, transfer.currency),
     reversed: fromStripeAmount(transfer.amount_reversed, transfer.currency),
     createdAt: new Date(transfer.created * 1000).toISOString(),
@@ -128,7 +126,7 @@ export async function timeAtStripe(service: Service): Promise<number | undefined
   return Date.parse(lastResponse.headers['date'] ?? '') || undefined;
 }
 
-export interface TransferPage {
+interface TransferPage {
   readonly transfers: Transfer[];
   /** Where the next page starts, if there is one. */
   readonly next?: string;

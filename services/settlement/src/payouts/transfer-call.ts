@@ -2,6 +2,7 @@ import { outsideCall, type CallAttempt, type Tx } from '@tiffin/kit';
 import { holdIfRefused } from '@tiffin/stripe';
 import { validate as isUuid } from 'uuid';
 import { findPayee, idsOf, payeeKey, payeeOf } from '../ledger/payee.ts';
+import { roomAtStripe } from '../stripe.ts';
 import { recordFailed, recordTransfer } from './record-transfer.ts';
 import { loadPayout, payoutTable, type Payout } from './payout-table.ts';
 import { isStale } from './stale-call.ts';
@@ -85,6 +86,7 @@ async function transferUnlessOvertaken(order: TransferOrder, attempt: CallAttemp
 
 export const transferCall = outsideCall<TransferOrder, Result>('transfer', {
   perform: (order, attempt) => transferUnlessOvertaken(order, attempt).catch(holdIfRefused(attempt)),
+  room: roomAtStripe,
   async record(tx, order, result) {
     const { payoutId } = order;
     if (result.overtakenBy) {

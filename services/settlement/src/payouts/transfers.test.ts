@@ -2,7 +2,7 @@ import { eventually } from '../../../../test/support/eventually.ts';
 import { NET, orderFacts } from '../../../../test/support/settlement-facts.ts';
 import { amounts, captureOf, useSettlement } from '../../../../test/support/settlement-replicas.ts';
 import { Stripe } from '@tiffin/stripe';
-import { stripe } from './stripe-transfers.ts';
+import { stripe } from '../stripe.ts';
 
 const world = useSettlement();
 const { deliver, withOneOrder } = world;

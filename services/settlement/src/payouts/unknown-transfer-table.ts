@@ -23,7 +23,7 @@ export const payeesOf = ({ storeIds, riderIds }: UnknownTransfer): Payee[] => [
   ...riderIds.map(riderPayee),
 ];
 
-/** Every change to an unknown transfer holds this key. */
+/** An unknown transfer is noted and resolved under this key. */
 export const transferKey = (transferId: string): string => `transfer/${transferId}`;
 
 /** Holds the payee that the transfer names. One that names none is matched by `matchUnknownTransfers`. */

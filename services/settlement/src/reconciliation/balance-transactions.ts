@@ -1,8 +1,8 @@
 // These functions throw Stripe's own errors, which are not fit to log: see `holdIfRefused`.
 import { currency, orderId } from '@tiffin/contracts';
 import type { Service } from '@tiffin/kit';
-import { fromStripeAmount, unlessMissing, type Stripe } from '@tiffin/stripe';
-import { stripe } from '../payouts/stripe-transfers.ts';
+import { fromStripeAmount, idOf, unlessMissing, type Stripe } from '@tiffin/stripe';
+import { patientStripe } from '../stripe.ts';
 import type { Transaction, TransactionKind } from './transaction.ts';
 
 /** By docs.stripe.com/reports/reporting-categories. */
@@ -23,9 +23,6 @@ const KIND_OF_CATEGORY: Record<string, TransactionKind> = {
   payout: 'bank',
   payout_reversal: 'bank',
 };
-
-const idOf = (object: string | { id: string } | null): string | undefined =>
-  typeof object === 'string' ? object : object?.id;
 
 const orderIn = (metadata?: Stripe.Metadata | null): string | undefined =>
   orderId.safeParse(metadata?.['orderId']).data;
@@ -64,7 +61,7 @@ export async function listTransactions(
   since: number,
   after?: string,
 ): Promise<{ transactions: Transaction[]; next?: string }> {
-  const [client, code] = [stripe(service), currency(service)];
+  const [client, code] = [patientStripe(service), currency(service)];
   const { data, has_more: more } = await client.balanceTransactions.list({
     created: { gte: Math.floor(since / 1000) },
     currency: code.toLowerCase(),

@@ -2,7 +2,7 @@ import { orderVersions } from '@tiffin/contracts';
 import { startSaga, type Job, type Service, type Tx } from '@tiffin/kit';
 import { ORDERS_PER_TRANSACTION } from '../orders/settlement-table.ts';
 import { findItems, openItems, updateItems } from './open-item-table.ts';
-import { checkRefunds } from './outside-refunds.ts';
+import { recheckPayment } from './recheck-payment.ts';
 
 interface ItemPage {
   readonly subjects: string[];
@@ -34,7 +34,7 @@ export async function matchItems(tx: Tx, { subjects, missing }: ItemPage): Promi
   const items = await updateItems(tx, subjects, ({ subject }) => !missing.has(subject));
   const doubted = items.filter(({ state, disputed }) => state === 'order_differs' || (state === 'open' && disputed));
   await tx.lock(...doubted.map(({ subject }) => subject));
-  for (const { subject: key } of doubted) await startSaga(tx, checkRefunds, { key, data: { orderId: key } });
+  for (const { subject: key } of doubted) await startSaga(tx, recheckPayment, { key, data: { orderId: key } });
 }
 
 /** Clears the items whose orders' events have come since the last reconciliation. */

@@ -1,7 +1,7 @@
 export const EXCEPTION_KINDS = ['unknown_order', 'order_differs', 'unknown_transfer', 'unexplained'] as const;
 
 /** `open` may yet change, and `refunded` waits for the transaction of its refund. The rest need an operator. */
-export type ItemState = 'open' | 'refunded' | (typeof EXCEPTION_KINDS)[number];
+type ItemState = 'open' | 'refunded' | (typeof EXCEPTION_KINDS)[number];
 
 /** The transactions of one subject, beside what the books have for it. */
 export interface OpenItem {

@@ -1,12 +1,13 @@
 // Refunds that were made by hand at Stripe. A webhook usually reports them, and a run looks for those that it did not.
-import { adoptedRefundId, orderId, paymentCommands } from '@tiffin/contracts';
-import { json, saga, sharedTable, startSaga, type Service, type Tx } from '@tiffin/kit';
+import { adoptedRefundId, orderId } from '@tiffin/contracts';
+import { json, sharedTable, startSaga, type Service, type Tx } from '@tiffin/kit';
 import type { Stripe } from '@tiffin/stripe';
-import { stripe } from '../payouts/stripe-transfers.ts';
+import { patientStripe } from '../stripe.ts';
 import { findSettlements } from '../orders/settlement-table.ts';
 import { updateSettlement } from '../orders/update-settlement.ts';
+import { recheckPayment } from './recheck-payment.ts';
 
-export interface OutsideRefund {
+interface OutsideRefund {
   readonly orderId: string;
   readonly refundId: string;
 }
@@ -26,7 +27,7 @@ export async function listOutsideRefunds(
   since: number,
   after?: string,
 ): Promise<{ refunds: OutsideRefund[]; next?: string }> {
-  const { data, has_more: more } = await stripe(service).refunds.list({
+  const { data, has_more: more } = await patientStripe(service).refunds.list({
     created: { gte: Math.floor(since / 1000) },
     starting_after: after,
     limit: 100,
@@ -34,11 +35,6 @@ export async function listOutsideRefunds(
   });
   return { refunds: data.flatMap(asOutsideRefund), next: more ? data.at(-1)?.id : undefined };
 }
-
-/** Payment adopts the refund, and the order's events bring it here. */
-export const checkRefunds = saga<{ orderId: string }>('check-refunds', { version: 1 })
-  .begin('holdOrder')
-  .pivot('reconcilePayment', paymentCommands.ReconcilePayment);
 
 /**
  * Holds each order that lacks one of the refunds, until it has it and an operator has named the fault. A refund of an
@@ -62,6 +58,6 @@ export async function noteOutsideRefunds(tx: Tx, found: readonly OutsideRefund[]
     if (lacking.length === 0) continue;
     const outsideRefunds = [...new Set([...(facts.outsideRefunds ?? []), ...lacking])];
     await updateSettlement(tx, key, (known) => ({ ...known, outsideRefunds }));
-    await startSaga(tx, checkRefunds, { key, data: { orderId: key } });
+    await startSaga(tx, recheckPayment, { key, data: { orderId: key } });
   }
 }

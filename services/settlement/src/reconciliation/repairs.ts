@@ -1,5 +1,5 @@
 import { paymentCommands } from '@tiffin/contracts';
-import { Problem, notFound, saga, startSaga, type Tx } from '@tiffin/kit';
+import { Problem, notFound, noteAction, saga, startSaga, type Tx } from '@tiffin/kit';
 import { difference, type Account, type Leg } from '../ledger/entry.ts';
 import { bookByHand, type Author } from '../manual-entries/book-by-hand.ts';
 import { dismissTransfer, findUnknownTransfer, transferKey } from '../payouts/unknown-transfer-table.ts';
@@ -28,6 +28,7 @@ export async function refundException(tx: Tx, subject: string): Promise<void> {
     throw new Problem(409, 'not_refundable', 'Only a charge for an order that does not exist can be refunded here.');
   }
   await table.one`update open_items set refund_requested = true where subject = ${subject}`;
+  noteAction(tx, { amount: Math.abs(unexplainedOf(item)) });
   await tx.lock(subject);
   await startSaga(tx, refundLostOrder, { key: subject, data: { orderId: subject } });
 }
@@ -65,6 +66,7 @@ export async function bookException(tx: Tx, subject: string, account: Account, a
     await dismissTransfer(tx, subject);
   }
   const explains = unexplainedOf(item);
+  noteAction(tx, { amount: explains });
   const legs = difference(heldIn(item, earlier), [{ account, amount: -explains }]);
   await bookByHand(tx, { kind: 'exception', legs, ...author, subject, explains });
   await updateItems(tx, [subject]);

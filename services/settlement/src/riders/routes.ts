@@ -11,35 +11,33 @@ import {
   type Queries,
 } from '@tiffin/kit';
 import { z } from 'zod';
-import { pathOf, payeeKey, riderPayee } from '../ledger/payee.ts';
+import { pathOf, riderPayee } from '../ledger/payee.ts';
 import { balanceOf, isKnown, listBalances } from '../ledger/totals.ts';
+import { savePayoutTerms } from '../onboarding/save-payout-terms.ts';
 import { holdOn, payeeHold } from '../payouts/held-payees.ts';
-import { payoutMethod, payoutTermsBody, payoutTermsFrom } from '../terms/terms.ts';
-import { addRiderTerms, currentRiderTerms } from './rider-terms-table.ts';
+import { addRiderTerms, payoutTermsOf } from '../terms/payout-terms-table.ts';
+import { payoutMethod, payoutTermsBody } from '../terms/terms.ts';
 
 const path = pathOf('rider');
 const params = z.object({ id });
 
 const riderView = namedObject('RiderAccount', {
   id,
-  payoutAccount: z.string().nullable().describe('Null until the rider has terms'),
+  payoutAccount: z.string().nullable().describe("Null until an operator or the rider's onboarding sets it"),
   payoutMethod: payoutMethod.nullable(),
   balance: z.int().describe('Owed to the rider, orders under way or held included'),
   holdReason: z
-    .enum([...payeeHold.options, 'no_terms'])
+    .enum([...payeeHold.options, 'no_terms', 'no_account'])
     .nullable()
     .describe('Why runs pass this rider over'),
 });
 
 async function readRider(db: Queries, riderId: string): Promise<z.infer<typeof riderView>> {
   const payee = riderPayee(riderId);
-  const [terms, balance, hold] = await Promise.all([
-    currentRiderTerms(db, riderId),
-    balanceOf(db, payee),
-    holdOn(db, payee),
-  ]);
+  const [terms, balance, hold] = await Promise.all([payoutTermsOf(db, payee), balanceOf(db, payee), holdOn(db, payee)]);
   const { payoutAccount = null, payoutMethod: method = null } = terms ?? {};
-  return { id: riderId, payoutAccount, payoutMethod: method, balance, holdReason: terms ? hold : 'no_terms' };
+  const holdReason = terms ? (hold ?? (payoutAccount ? null : 'no_account')) : 'no_terms';
+  return { id: riderId, payoutAccount, payoutMethod: method, balance, holdReason };
 }
 
 export const riderRoutes = [
@@ -64,14 +62,13 @@ export const riderRoutes = [
     params,
     body: payoutTermsBody,
     response: riderView,
-    async handle({ db, params: { id: riderId }, body, transact }) {
-      await transact(payeeKey(riderPayee(riderId)), async (tx) => {
-        const last = await currentRiderTerms(tx, riderId);
-        const terms = payoutTermsFrom(body, last);
+    async handle(request) {
+      const riderId = request.params.id;
+      await savePayoutTerms(request, riderPayee(riderId), async (tx, terms, last) => {
         const isSame = terms.payoutAccount === last?.payoutAccount && terms.payoutMethod === last.payoutMethod;
         if (!isSame) await addRiderTerms(tx, riderId, terms);
       });
-      return readRider(db, riderId);
+      return readRider(request.db, riderId);
     },
   }),
   route({

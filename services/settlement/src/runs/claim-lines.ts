@@ -100,7 +100,7 @@ const limitsOf = (method: PayoutMethod, code: string): TransferLimits =>
 
 /**
  * Makes the payouts of the checked payees whose lines add up to more than zero. A payee that is held, has a pending
- * credit or has no terms is left out, and the run notes what it was due.
+ * credit or has no account is left out, and the run notes what it was due.
  */
 export async function claimLines(tx: Tx, run: RunScope, check: Check): Promise<void> {
   await tx.lock(...check.payees);
@@ -115,10 +115,11 @@ export async function claimLines(tx: Tx, run: RunScope, check: Check): Promise<v
     const parts = divide(lines, limitsOf(terms?.payoutMethod ?? 'bank', currency(tx)));
     const amount = parts.reduce((sum, part) => sum + part.amount, 0);
     const reason = held.get(payeeKey(payee)) ?? (storeId && crediting.has(storeId) ? 'pending_credit' : undefined);
-    if (terms && !reason) {
+    if (terms?.payoutAccount && !reason) {
       const to = { payee, method: terms.payoutMethod, destination: terms.payoutAccount, owedSince };
       claims.push(...parts.map((part) => ({ ...part, ...to, id: newId() })));
-    } else if (amount > 0) skipped.push({ storeId, riderId, reason: reason ?? 'no_terms', amount });
+    } else if (amount > 0)
+      skipped.push({ storeId, riderId, reason: reason ?? (terms ? 'no_account' : 'no_terms'), amount });
   }
   await noteSkipped(tx, run.runId, skipped);
   await makePayouts(tx, run.runId, claims);

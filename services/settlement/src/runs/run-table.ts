@@ -28,11 +28,11 @@ export const runSummary = namedObject('RunSummary', {
   startedAt: z.date(),
   endedAt: z.date().nullable(),
 });
-export type Run = z.infer<typeof runSummary>;
+type Run = z.infer<typeof runSummary>;
 
 export const skippedPayee = namedObject('SkippedPayee', {
   ...payeeIds.shape,
-  reason: z.enum([...payeeHold.options, 'pending_credit', 'no_terms']),
+  reason: z.enum([...payeeHold.options, 'pending_credit', 'no_terms', 'no_account']),
   amount,
 });
 export type SkippedPayee = z.infer<typeof skippedPayee>;

@@ -38,7 +38,7 @@ export interface Statement extends Period {
   readonly payoutId?: string;
 }
 
-export type LinePosition = readonly [bookedAt: string, id: number];
+type LinePosition = readonly [bookedAt: string, id: number];
 
 export const positionOfLine = ({ bookedAt, id }: StatementLine): LinePosition => [bookedAt.toISOString(), id];
 

@@ -1,7 +1,8 @@
 import { currency, id, instant } from '@tiffin/contracts';
-import { page, pageOf, pageQuery, requireOwner, route, type RouteRequest } from '@tiffin/kit';
+import { page, pageOf, pageQuery, route, type RouteRequest } from '@tiffin/kit';
 import { z } from 'zod';
 import { PAYEE_KINDS, pathOf, type PayeeKind } from '../ledger/payee.ts';
+import { requirePayee } from '../ledger/require-payee.ts';
 import { sendCsv } from '../send-csv.ts';
 import { EARLIEST, periodOf, periodQuery } from '../time/period.ts';
 import { lineAmounts, lineSort, listLines, pagesOfLines, positionOfLine } from './line-table.ts';
@@ -19,12 +20,12 @@ const statementQuery = periodQuery.extend({
   payoutId: z.guid().optional().describe('Only the lines that this payout carries'),
 });
 
-function statementOf(
+async function statementOf(
   kind: PayeeKind,
   request: RouteRequest<{ id: string }, z.infer<typeof statementQuery>>,
-): Statement {
-  requireOwner(request.caller, kind, request.params.id);
-  return { ...periodOf(request), payee: { kind, id: request.params.id }, payoutId: request.query.payoutId };
+): Promise<Statement> {
+  const payee = await requirePayee(request, kind);
+  return { ...periodOf(request), payee, payoutId: request.query.payoutId };
 }
 
 export const statementRoutes = PAYEE_KINDS.flatMap((kind) => [
@@ -41,7 +42,7 @@ export const statementRoutes = PAYEE_KINDS.flatMap((kind) => [
     response: pageOf(statementLine).extend({ currency: z.string(), totals: lineAmounts }),
     async handle(request) {
       const { db, query } = request;
-      const statement = statementOf(kind, request);
+      const statement = await statementOf(kind, request);
       const [lines, totals] = await Promise.all([
         listLines(db, statement, { ...query, limit: query.limit + 1 }),
         totalsOf(db, statement),
@@ -57,11 +58,11 @@ export const statementRoutes = PAYEE_KINDS.flatMap((kind) => [
     params,
     query: statementQuery,
     produces: 'text/csv',
-    handle: (request) =>
+    handle: async (request) =>
       sendCsv(request, {
         name: 'statement.csv',
         columns: COLUMNS[kind],
-        pages: pagesOfLines(request.db, statementOf(kind, request)),
+        pages: pagesOfLines(request.db, await statementOf(kind, request)),
       }),
   }),
 ]);

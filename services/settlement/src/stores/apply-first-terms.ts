@@ -1,14 +1,12 @@
 import type { Job, Service } from '@tiffin/kit';
 import { ORDERS_PER_TRANSACTION } from '../orders/settlement-table.ts';
-import { updateSettlement } from '../orders/update-settlement.ts';
+import { refreshSettlements } from '../orders/update-settlement.ts';
 
 /** Books some of the orders that were waiting for this store's terms. Says whether more may be waiting. */
-export async function applyFirstTerms({ db }: Service, storeId: string): Promise<boolean> {
-  const waiting = await db.all<{ orderId: string }>`
+export async function applyFirstTerms(service: Service, storeId: string): Promise<boolean> {
+  const waiting = await service.db.all<{ orderId: string }>`
     select order_id from settlements where needs_terms and store_id = ${storeId} limit ${ORDERS_PER_TRANSACTION}`;
-  await Promise.all(
-    waiting.map(({ orderId }) => db.transact(orderId, (tx) => updateSettlement(tx, orderId, (facts) => facts))),
-  );
+  await refreshSettlements(service, waiting);
   return waiting.length === ORDERS_PER_TRANSACTION;
 }
 

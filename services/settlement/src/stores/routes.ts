@@ -1,11 +1,13 @@
-import { amount, basisPoints, id, price, storeKey } from '@tiffin/contracts';
-import { namedObject, notFound, page, pageOf, pageQuery, requireOwner, route, type Queries } from '@tiffin/kit';
+import { amount, basisPoints, id, price } from '@tiffin/contracts';
+import { namedObject, notFound, page, pageOf, pageQuery, route, type Queries } from '@tiffin/kit';
+import { OWNERS, requireStoreRole } from '@tiffin/store-access';
 import { z } from 'zod';
 import { balanceOf } from '../ledger/totals.ts';
 import { storePayee } from '../ledger/payee.ts';
 import { applyFirstTerms, applyFirstTermsJob } from './apply-first-terms.ts';
+import { savePayoutTerms } from '../onboarding/save-payout-terms.ts';
 import { holdOn, payeeHold } from '../payouts/held-payees.ts';
-import { payoutMethod, payoutTermsBody, payoutTermsFrom } from '../terms/terms.ts';
+import { payoutMethod, payoutTermsBody } from '../terms/terms.ts';
 import { setTerms, termsHistory } from '../terms/terms-table.ts';
 
 const path = '/api/settlement/stores/:id';
@@ -13,7 +15,7 @@ const params = z.object({ id });
 
 const terms = namedObject('Terms', {
   commissionBp: basisPoints,
-  payoutAccount: z.string(),
+  payoutAccount: z.string().nullable().describe("Null while it is left to the store's onboarding"),
   payoutMethod,
   minRiderPay: amount,
   businessNumber: z.string().nullable(),
@@ -24,15 +26,18 @@ const storeView = namedObject('StoreAccount', {
   ...terms.shape,
   id,
   balance: z.int().describe('Owed to the store, held orders included. Below zero, it comes off later payouts.'),
-  holdReason: payeeHold.nullable().describe('Why runs pass this store over'),
+  holdReason: z
+    .enum([...payeeHold.options, 'no_account'])
+    .nullable()
+    .describe('Why runs pass this store over'),
 });
 
 async function readStore(db: Queries, storeId: string): Promise<z.infer<typeof storeView>> {
   const [current] = await termsHistory(db, storeId, 1);
-  if (!current) throw notFound(`commission rate or payout account for the store ${storeId}`);
+  if (!current) throw notFound(`commission rate for the store ${storeId}`);
   const payee = storePayee(storeId);
-  const [balance, holdReason] = await Promise.all([balanceOf(db, payee), holdOn(db, payee)]);
-  return { ...current, id: storeId, balance, holdReason };
+  const [balance, hold] = await Promise.all([balanceOf(db, payee), holdOn(db, payee)]);
+  return { ...current, id: storeId, balance, holdReason: hold ?? (current.payoutAccount ? null : 'no_account') };
 }
 
 export const storeRoutes = [
@@ -51,11 +56,13 @@ export const storeRoutes = [
       businessNumber: z.string().trim().min(1).max(64).nullable().default(null),
     }),
     response: storeView,
-    async handle({ service, db, params: { id: storeId }, body, transact }) {
-      await transact(storeKey(storeId), async (tx) => {
+    async handle(request) {
+      const { service, db, body } = request;
+      const storeId = request.params.id;
+      await savePayoutTerms(request, storePayee(storeId), async (tx, payoutTerms) => {
         const [last] = await termsHistory(tx, storeId, 1);
         const minRiderPay = body.minRiderPay ?? last?.minRiderPay ?? 0;
-        await setTerms(tx, storeId, { ...body, ...payoutTermsFrom(body, last), minRiderPay }, last);
+        await setTerms(tx, storeId, { ...body, ...payoutTerms, minRiderPay }, last);
       });
       if (await applyFirstTerms(service, storeId)) service.wake(applyFirstTermsJob.name);
       return readStore(db, storeId);
@@ -65,24 +72,29 @@ export const storeRoutes = [
     method: 'GET',
     path,
     summary: "Read a store's terms and balance",
-    roles: ['store'],
+    roles: OWNERS,
     params,
     response: storeView,
-    handle({ db, caller, params: { id: storeId } }) {
-      requireOwner(caller, 'store', storeId);
-      return readStore(db, storeId);
+    async handle(request) {
+      await requireStoreRole(request, request.params.id, 'owner');
+      return readStore(request.db, request.params.id);
     },
   }),
   route({
     method: 'GET',
     path: `${path}/terms`,
     summary: "List a store's terms, newest first",
-    roles: ['store'],
+    roles: OWNERS,
     params,
     query: pageQuery(z.int()),
     response: pageOf(terms),
-    async handle({ db, caller, params: { id: storeId }, query: { cursor, limit } }) {
-      requireOwner(caller, 'store', storeId);
+    async handle(request) {
+      const {
+        db,
+        params: { id: storeId },
+        query: { cursor, limit },
+      } = request;
+      await requireStoreRole(request, storeId, 'owner');
       return page(await termsHistory(db, storeId, limit + 1, cursor), limit, (row) => row.id);
     },
   }),

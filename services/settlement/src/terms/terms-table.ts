@@ -4,13 +4,16 @@ import { z } from 'zod';
 import type { Rates, Terms } from './terms.ts';
 import { MAX_CLOCK_SKEW_MS, latestPlausible } from '../time/clock-skew.ts';
 
-/** VAT on the commission. An order keeps the rate that it was first priced with. */
+/** An order keeps the rate that it was first priced with. */
 export const vatBp = setting(
-  { TIFFIN_VAT_BP: z.coerce.number().int().min(0).max(10_000).default(1000) },
+  {
+    /** @setting VAT on the commission, in basis points. */
+    TIFFIN_VAT_BP: z.coerce.number().int().min(0).max(10_000).default(1000),
+  },
   (values) => values.TIFFIN_VAT_BP,
 );
 
-export interface StoredTerms extends Terms {
+interface StoredTerms extends Terms {
   readonly id: number;
   readonly since: Date;
 }

@@ -6,7 +6,8 @@ export type PayoutMethod = z.infer<typeof payoutMethod>;
 
 /** Where a payee's money goes. */
 export interface PayoutTerms {
-  readonly payoutAccount: string;
+  /** Null while it is left to the payee's onboarding at Stripe. */
+  readonly payoutAccount: string | null;
   readonly payoutMethod: PayoutMethod;
 }
 
@@ -27,13 +28,24 @@ export const payoutTermsBody = z.object({
     .string()
     .trim()
     .regex(/^.{1,205}$/, 'expected 1 to 205 characters on one line')
-    .describe("By `stripe`, a Stripe account's ID. By `bank`, the account as your bank's file needs it."),
-  payoutMethod: payoutMethod.optional().describe('Default: as before, and at first `stripe`'),
+    .nullish()
+    .describe(
+      "By `stripe`, a connected account's ID, or null to leave it to the payee's onboarding. By `bank`, the account as " +
+        "your bank's file needs it. Default: as before, and at first null.",
+    ),
+  payoutMethod: payoutMethod.nullish().describe('Default: as before, and at first `stripe`'),
 });
+export type PayoutTermsBody = z.infer<typeof payoutTermsBody>;
 
 /** The terms that a PUT leaves. */
-export function payoutTermsFrom(body: z.infer<typeof payoutTermsBody>, last?: PayoutTerms): PayoutTerms {
-  const { payoutAccount, payoutMethod: method = last?.payoutMethod ?? 'stripe' } = body;
+export function payoutTermsFrom(body: PayoutTermsBody, last?: PayoutTerms): PayoutTerms {
+  const method = body.payoutMethod ?? last?.payoutMethod ?? 'stripe';
+  // An account means nothing to the other method.
+  const { payoutAccount = method === last?.payoutMethod ? last.payoutAccount : null } = body;
+  if (payoutAccount === null) {
+    if (method === 'bank') throw invalidField('payoutAccount', 'is required for payouts by bank');
+    return { payoutAccount, payoutMethod: method };
+  }
   if (method === 'stripe' && !/^acct_[\w-]+$/.test(payoutAccount)) {
     throw invalidField(
       'payoutAccount',
@@ -44,3 +56,6 @@ export function payoutTermsFrom(body: z.infer<typeof payoutTermsBody>, last?: Pa
   if (/^[=+@-]/.test(payoutAccount)) throw invalidField('payoutAccount', 'must not begin with =, +, - or @');
   return { payoutAccount, payoutMethod: method };
 }
+
+export const stripeAccountOf = (terms: PayoutTerms | undefined): string | null =>
+  terms?.payoutMethod === 'stripe' ? terms.payoutAccount : null;

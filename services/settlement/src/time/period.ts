@@ -19,7 +19,8 @@ export const periodQuery = z.object({
   to: bound.optional().describe('A local date, included, or an instant, excluded'),
 });
 
-export const [EARLIEST, LATEST] = ['0001-01-01T00:00:00Z', '9999-12-31T23:59:59Z'];
+export const EARLIEST = '0001-01-01T00:00:00Z';
+const LATEST = '9999-12-31T23:59:59Z';
 
 export function periodOf(request: RouteRequest<unknown, z.infer<typeof periodQuery>>): Period {
   const { from = EARLIEST, to = LATEST } = request.query;

@@ -1,9 +1,9 @@
 import type { Queries, Tx } from '@tiffin/kit';
-import { payeeKey, riderPayee } from '../ledger/payee.ts';
-import type { PayoutTerms } from '../terms/terms.ts';
+import { payeeKey, type Payee } from '../ledger/payee.ts';
+import type { PayoutTerms } from './terms.ts';
 
-export const currentRiderTerms = (db: Queries, riderId: string): Promise<PayoutTerms | undefined> =>
-  db.first`select * from payees where payee = ${payeeKey(riderPayee(riderId))}`;
+export const payoutTermsOf = (db: Queries, payee: Payee): Promise<PayoutTerms | undefined> =>
+  db.first`select payout_account, payout_method from payees where payee = ${payeeKey(payee)}`;
 
 /** The transaction must hold the rider's key. */
 export const addRiderTerms = (tx: Tx, riderId: string, terms: PayoutTerms): Promise<void> => tx.one`

@@ -1,0 +1,2 @@
+-- Up Migration
+alter table consumers add email text;

@@ -1,0 +1,2 @@
+-- Up Migration
+alter table coupons add standing text not null default 'active' check (standing in ('active', 'suspended'));
