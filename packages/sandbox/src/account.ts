@@ -3,12 +3,15 @@ import { noSuch } from './api-error.ts';
 import { Balance } from './balance.ts';
 import { Collection } from './collection.ts';
 import { noFaults } from './faults.ts';
+import { RateLimits } from './rate-limits.ts';
 import { IdempotencyKeys, type KeyedAnswer } from './idempotency.ts';
 import { Journal } from './journal.ts';
 import { LateWrites } from './late-writes.ts';
 import { OldJournal } from './old-journal.ts';
 import type {
+  AccountLink,
   BalanceTransaction,
+  ConnectedAccount,
   Customer,
   Dispute,
   PaymentIntent,
@@ -32,6 +35,8 @@ interface Entry {
 
 /** All that the sandbox knows. Changes are staged by `save`, and take effect together once `commit` has journaled them. */
 export class Account {
+  readonly connectedAccounts = new Collection<ConnectedAccount>('account');
+  readonly accountLinks = new Collection<AccountLink>('account link');
   readonly customers = new Collection<Customer>('customer', [], (customer) => !customer.deleted);
   readonly paymentMethods = new Collection<PaymentMethod>('PaymentMethod');
   readonly paymentIntents = new Collection<PaymentIntent>('payment_intent', ['customer']);
@@ -46,6 +51,7 @@ export class Account {
   readonly events = new Collection<WebhookEvent>('event', ['type']);
   readonly keys = new IdempotencyKeys();
   readonly faults = noFaults();
+  readonly rateLimits = new RateLimits();
   readonly lateWrites = new LateWrites();
   /** The default account's, in lower case. */
   readonly currency: string | undefined;
@@ -122,8 +128,11 @@ export class Account {
   #put(resource: Resource): void {
     switch (resource.object) {
       case 'account':
+        if ('requirements' in resource) return this.connectedAccounts.put(resource);
         this.platform = resource;
         return;
+      case 'account_link':
+        return this.accountLinks.put(resource);
       case 'customer':
         return this.customers.put(resource);
       case 'payment_method':

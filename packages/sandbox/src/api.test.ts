@@ -44,3 +44,15 @@ describe('amounts', () => {
     await expect(stripe.refunds.create({ payment_intent: id, amount: 5 })).rejects.toThrow('divisible by 10');
   });
 });
+
+test('past its rate an endpoint answers 429, does nothing and leaves the key unused, while the others go on', async () => {
+  await control('faults', { requestsPerSecond: 2 });
+  const create = (n) => stripe.customers.create({ metadata: { burst: 'yes' } }, { idempotencyKey: `burst-${n}` });
+  const answers = await Promise.allSettled(Array.from({ length: 30 }, (_, n) => create(n)));
+  const refused = answers.findIndex(({ status }) => status === 'rejected');
+  expect(answers[refused]).toMatchObject({ reason: { type: 'StripeRateLimitError', code: 'rate_limit' } });
+  const made = (await stripe.customers.search({ query: "metadata['burst']:'yes'", limit: 100 })).data;
+  expect(made).toHaveLength(answers.filter(({ status }) => status === 'fulfilled').length);
+  await control('faults', {});
+  expect((await create(refused)).lastResponse.headers).not.toHaveProperty('idempotent-replayed');
+});

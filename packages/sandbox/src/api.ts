@@ -3,6 +3,7 @@ import { ApiError, invalidRequest, ParameterError } from './api-error.ts';
 import { parseFaults, strikes } from './faults.ts';
 import { type Answer, fingerprintOf } from './idempotency.ts';
 import { Params } from './params.ts';
+import { RATE_LIMITED } from './rate-limits.ts';
 import { findRoute } from './routes.ts';
 
 export interface ApiRequest {
@@ -38,12 +39,13 @@ export function serve(account: Account, request: ApiRequest): Outcome {
   if (method === 'POST' && path === '/sandbox/faults') {
     return { status: 200, body: Object.assign(faults, parseFaults(payload)) };
   }
-  const route = findRoute(method, path);
+  const { endpoint, handle } = findRoute(method, path);
   if (payload.trimStart().startsWith('{"')) throw invalidRequest('Send a form, such as amount=500, and not JSON.');
   const params = new Params(payload);
-  const run = (): Answer => attempt(account, () => route(account, params));
+  const run = (): Answer => attempt(account, () => handle(account, params));
 
   const isApi = path.startsWith('/v1/');
+  if (isApi && !account.rateLimits.admits(endpoint, faults.requestsPerSecond)) return RATE_LIMITED;
   if (!isApi || method === 'GET') {
     const answer = run();
     account.commit();

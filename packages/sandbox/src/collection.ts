@@ -2,7 +2,7 @@ import { invalidRequest, noSuch } from './api-error.ts';
 import type { Params } from './params.ts';
 import type { Resource } from './resources.ts';
 
-export interface Page<T> {
+interface Page<T> {
   object: 'list';
   data: T[];
   has_more: boolean;

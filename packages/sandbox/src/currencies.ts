@@ -15,7 +15,7 @@ const LEAST_CHARGES = new Map([
 ]);
 
 /** An amount as Stripe's messages write it, such as `$12.50`. */
-export function written(amount: number, currency: string): string {
+export function formatAmount(amount: number, currency: string): string {
   const digits = ZERO_DECIMAL.includes(currency) ? 0 : THREE_DECIMAL.includes(currency) ? 3 : 2;
   const format = new Intl.NumberFormat('en-US', { style: 'currency', currency, minimumFractionDigits: digits });
   return format.format(amount / 10 ** digits);
@@ -24,7 +24,7 @@ export function written(amount: number, currency: string): string {
 export function checkLeastCharge(amount: number, currency: string): void {
   const least = LEAST_CHARGES.get(currency) ?? 1;
   if (amount >= least) return;
-  throw new ParameterError('amount_too_small', 'amount', `Amount must be at least ${written(least, currency)}.`);
+  throw new ParameterError('amount_too_small', 'amount', `Amount must be at least ${formatAmount(least, currency)}.`);
 }
 
 /** What every amount in a currency is a multiple of. */

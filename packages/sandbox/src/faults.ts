@@ -16,6 +16,8 @@ const faultsSchema = z.strictObject({
   errorsWrittenLater: count,
   /** The next N writes get 403, as a restricted key does. Their idempotency keys stay unused. */
   forbidWrites: count,
+  /** Each endpoint answers 429 beyond this rate, after a second's worth at once. 0 is no limit. */
+  requestsPerSecond: count,
   /** Events are recorded, and never delivered. */
   dropWebhooks: z.boolean().default(false),
   /** Each new event is delivered twice. */
@@ -28,7 +30,7 @@ const faultsSchema = z.strictObject({
   holdRefunds: z.boolean().default(false),
 });
 
-export type Faults = z.infer<typeof faultsSchema>;
+type Faults = z.infer<typeof faultsSchema>;
 
 export function noFaults(): Faults {
   return faultsSchema.parse({});

@@ -2,6 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { invalidRequest } from './api-error.ts';
 import { type ApiRequest, errorAnswer, type Outcome } from './api.ts';
+import { BrowserAnswer } from './browser-answer.ts';
 import { newId } from './resources.ts';
 
 const MAX_BODY_BYTES = 64 * 1024;
@@ -61,6 +62,10 @@ function send(response: ServerResponse, outcome: Outcome): void {
   outcome.done?.();
   if (outcome.drop) {
     response.destroy();
+    return;
+  }
+  if (outcome.body instanceof BrowserAnswer) {
+    response.writeHead(outcome.body.status, outcome.body.headers).end(outcome.body.text);
     return;
   }
   const body = JSON.stringify(outcome.body);

@@ -1,7 +1,7 @@
 import type { Account } from './account.ts';
 import { invalidRequest, ParameterError } from './api-error.ts';
 import type { Params } from './params.ts';
-import { newObject, type Platform } from './resources.ts';
+import { newObject, PLATFORM_ID, type Platform } from './resources.ts';
 
 /** Where Stripe offers separate charges and transfers: docs.stripe.com/connect/separate-charges-and-transfers. */
 const TRANSFER_COUNTRIES = (
@@ -54,7 +54,7 @@ function describe(
 ): Platform {
   return {
     ...newObject('acct', 'account'),
-    id: 'acct_platform',
+    id: PLATFORM_ID,
     created: 0,
     country,
     default_currency: currency,

@@ -2,7 +2,7 @@ import type { Account } from './account.ts';
 import { invalidRequest } from './api-error.ts';
 import { ofRefund, ofRefundFailure, transactionId } from './balance-transactions.ts';
 import { chargeOf, unrefunded } from './charges.ts';
-import { checkDivisible, written } from './currencies.ts';
+import { checkDivisible, formatAmount } from './currencies.ts';
 import type { Params } from './params.ts';
 import { cardBehind } from './payment-methods.ts';
 import { newObject, nowSeconds, type PaymentIntent, type Refund } from './resources.ts';
@@ -36,7 +36,7 @@ export function createRefund(account: Account, params: Params): Refund {
       amount > intent.amount_received
         ? ['charge amount', intent.amount_received]
         : ['unrefunded amount on charge', left];
-    const [wanted, most] = [written(amount, intent.currency), written(limit, intent.currency)];
+    const [wanted, most] = [formatAmount(amount, intent.currency), formatAmount(limit, intent.currency)];
     throw invalidRequest(`Refund amount (${wanted}) is greater than ${what} (${most})`, { param: 'amount' });
   }
   const fresh = newObject('re', 'refund');

@@ -18,6 +18,8 @@ export interface Customer extends Stored<'customer'> {
   deleted?: true;
 }
 
+export const PLATFORM_ID = 'acct_platform';
+
 export interface Platform extends Stored<'account'> {
   country: string;
   default_currency: string | undefined;
@@ -26,6 +28,26 @@ export interface Platform extends Stored<'account'> {
   capabilities: { card_payments: 'active'; transfers: 'active' | 'inactive' | 'pending' };
   /** Not a field of Stripe's: whether a control has described this account, so that transfers are held to it. */
   sandbox: { described: boolean };
+}
+
+export interface ConnectedAccount extends Stored<'account'> {
+  country: string;
+  charges_enabled: false;
+  payouts_enabled: boolean;
+  details_submitted: boolean;
+  capabilities: { transfers?: 'active' | 'inactive' | 'pending' };
+  requirements: { currently_due: readonly string[]; past_due: readonly string[]; disabled_reason: string | null };
+  metadata: Metadata;
+}
+
+/** Stripe shows only its times and its URL. */
+export interface AccountLink extends Stored<'account_link'> {
+  account: string;
+  expires_at: number;
+  return_url: string;
+  refresh_url: string;
+  /** Set when the link is opened. The page's form sends it back. */
+  visit: string | null;
 }
 
 export interface PaymentMethod extends Stored<'payment_method'> {
@@ -199,7 +221,9 @@ export interface WebhookEvent extends Stored<'event'> {
 }
 
 export type Resource =
+  | AccountLink
   | BalanceTransaction
+  | ConnectedAccount
   | Customer
   | Dispute
   | Payout

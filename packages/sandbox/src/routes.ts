@@ -1,5 +1,7 @@
 import type { Account } from './account.ts';
+import { createAccountLink, expireAccountLink, openAccountLink, submitOnboarding } from './account-links.ts';
 import { invalidRequest } from './api-error.ts';
+import { connectedAccount, createConnectedAccount, moveToStage } from './connected-accounts.ts';
 import { createCustomer, deleteCustomer, retrieveCustomer } from './customers.ts';
 import * as disputes from './disputes.ts';
 import { expand } from './expand.ts';
@@ -9,6 +11,7 @@ import * as intents from './payment-intents.ts';
 import { attachPaymentMethod, createPaymentMethod } from './payment-methods.ts';
 import { balanceOf, platformOf, setPlatform } from './platform.ts';
 import { createRefund, failRefund, settleRefund } from './refunds.ts';
+import { PLATFORM_ID } from './resources.ts';
 import { search } from './search.ts';
 import { createTransfer, reverseTransfer } from './transfers.ts';
 
@@ -21,6 +24,12 @@ function expanding(read: Handler): Handler {
 
 const routes: Record<string, Handler> = {
   'GET /v1/account': platformOf,
+
+  'POST /v1/accounts': createConnectedAccount,
+  'GET /v1/accounts': (account, params) => account.connectedAccounts.list(params),
+  'GET /v1/accounts/:id': (account, _, id) =>
+    id === PLATFORM_ID ? platformOf(account) : connectedAccount(account, id),
+  'POST /v1/account_links': createAccountLink,
 
   'GET /v1/balance': balanceOf,
   'GET /v1/balance_transactions': expanding((account, params) => account.transactions.list(params)),
@@ -77,6 +86,12 @@ const routes: Record<string, Handler> = {
   'POST /sandbox/release_funds': releaseFunds,
   'POST /sandbox/adjustments': adjustBalance,
   'POST /sandbox/account': setPlatform,
+  'POST /sandbox/accounts/:id/verify': (account, _, id) => moveToStage(account, id, 'verified'),
+  'POST /sandbox/accounts/:id/restrict': (account, _, id) => moveToStage(account, id, 'restricted'),
+  'POST /sandbox/accounts/:id/reject': (account, _, id) => moveToStage(account, id, 'rejected'),
+  'GET /sandbox/onboarding/:id': (account, _, id) => openAccountLink(account, id),
+  'POST /sandbox/onboarding/:id': submitOnboarding,
+  'POST /sandbox/onboarding/:id/expire': (account, _, id) => expireAccountLink(account, id),
   'POST /sandbox/forget_idempotency_keys': (account) => {
     account.forgetKeys();
     return {};
@@ -86,11 +101,15 @@ const routes: Record<string, Handler> = {
 };
 
 /** The work that a request asks for. An object's ID is always the path's third segment. */
-export function findRoute(method: string, path: string): (account: Account, params: Params) => object {
+export function findRoute(
+  method: string,
+  path: string,
+): { endpoint: string; handle: (account: Account, params: Params) => object } {
   const segments = path.split('/');
   const id = segments[3];
   if (id !== undefined && id !== 'search') segments[3] = ':id';
-  const handler = routes[`${method} ${segments.join('/')}`];
+  const endpoint = `${method} ${segments.join('/')}`;
+  const handler = routes[endpoint];
   if (!handler) throw invalidRequest(`Unrecognized request URL (${method}: ${path}).`, {}, 404);
-  return (account, params) => handler(account, params, id ?? '');
+  return { endpoint, handle: (account, params) => handler(account, params, id ?? '') };
 }

@@ -1,6 +1,7 @@
 import type { Account } from './account.ts';
 import { invalidRequest } from './api-error.ts';
 import { ofTransfer, ofTransferReversal, transactionId } from './balance-transactions.ts';
+import { checkCanReceive } from './connected-accounts.ts';
 import { checkDivisible } from './currencies.ts';
 import { checkFunds } from './funds.ts';
 import type { Params } from './params.ts';
@@ -14,12 +15,7 @@ export function createTransfer(account: Account, params: Params): Transfer {
   const destination = params.required('destination');
   checkDivisible(amount, currency);
   checkCanTransfer(account, currency);
-  if (!/^acct_./.test(destination)) {
-    throw invalidRequest(`No such destination: '${destination}'`, { code: 'resource_missing', param: 'destination' });
-  }
-  if (destination === 'acct_closed') {
-    throw invalidRequest('The destination account is closed.', { code: 'account_closed', param: 'destination' });
-  }
+  checkCanReceive(account, destination);
   checkFunds(account, amount, currency);
   const fresh = newObject('tr', 'transfer');
   const transfer: Transfer = {

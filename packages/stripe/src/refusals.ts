@@ -5,7 +5,7 @@ const REFUSING_STATUSES = new Set([400, 402, 403, 404]);
 /** These mean "not now", whatever status they come with. */
 const PASSING_CODES = new Set(['idempotency_key_in_use', 'lock_timeout', 'rate_limit']);
 
-export interface RefusalDescription {
+interface RefusalDescription {
   /** Stripe's. Many of its errors have none, and get `forbidden` (403), `not_found` (404) or `refused`. */
   code: string;
   message: string;

@@ -20,8 +20,9 @@ import {
   pageQuery,
   route,
   unavailable,
+  type Route,
 } from '@tiffin/kit';
-import { Stripe, fromStripeAmount } from '@tiffin/stripe';
+import { Stripe, fromStripeAmount, idOf } from '@tiffin/stripe';
 import { z } from 'zod';
 import { stripe } from './processor/settings.ts';
 import type { Payment } from './payments/payment.ts';
@@ -36,18 +37,11 @@ const intentOf = (intent: Stripe.PaymentIntent): StripeIntent => ({
   captured: fromStripeAmount(intent.amount_received, intent.currency),
 });
 
-type Row = Pick<z.infer<typeof auditPayments.item>, 'id' | 'calling' | 'willRecheck' | 'disputeRows'> & {
-  payment: Payment;
-};
-
-const idOf = (intent: string | { id: string } | null): string =>
-  typeof intent === 'string' ? intent : (intent?.id ?? '');
-
 /** A balance in another currency shows only which way the amount went. */
 const disputeOf = ({ id, created, status, reason, amount, currency, ...dispute }: Stripe.Dispute): StripeDispute => ({
   id,
   created,
-  intentId: idOf(dispute.payment_intent),
+  intentId: idOf(dispute.payment_intent) ?? '',
   status,
   reason,
   amount: fromStripeAmount(amount, currency),
@@ -62,7 +56,7 @@ const refundOf = ({ id, created, amount, currency, status, payment_intent: inten
   created,
   amount: fromStripeAmount(amount, currency),
   status: status ?? 'unknown',
-  intentId: idOf(intent),
+  intentId: idOf(intent) ?? '',
 });
 
 function asProblem(error: unknown): never {
@@ -72,11 +66,32 @@ function asProblem(error: unknown): never {
 }
 
 const fromStripe = { method: 'GET', roles: [], tag: 'Audit' } as const;
-const query = pageQuery(stripeId);
-const paging = ({ cursor, limit }: z.infer<typeof query>): Stripe.PaginationParams => ({
-  starting_after: cursor,
-  limit: Math.min(limit, 100),
-});
+
+/** A route that gives one of Stripe's lists, a page at a time. */
+function stripeList<Found extends { id: string }, Item>(list: {
+  path: string;
+  summary: string;
+  item: z.ZodType<Item>;
+  read: (client: Stripe, paging: Stripe.PaginationParams) => Promise<Stripe.ApiList<Found>>;
+  itemOf: (found: Found) => Item;
+}): Route {
+  return route({
+    ...fromStripe,
+    path: list.path,
+    summary: list.summary,
+    query: pageQuery(stripeId),
+    response: pageOf(list.item),
+    async handle(request) {
+      const paging = { starting_after: request.query.cursor, limit: Math.min(request.query.limit, 100) };
+      const { data, has_more: more } = await list.read(stripe.patientClient(request), paging).catch(asProblem);
+      return { items: data.map(list.itemOf), next: more ? pageAfter(data.at(-1)?.id) : null };
+    },
+  });
+}
+
+type Row = Pick<z.infer<typeof auditPayments.item>, 'id' | 'calling' | 'willRecheck' | 'disputeRows'> & {
+  payment: Payment;
+};
 
 export const auditRoutes = [
   listForAudit(auditPayments, {
@@ -110,18 +125,12 @@ export const auditRoutes = [
       where consumer_id = any(${ids})
         and exists (select from customers where processor_id = it.processor_id and consumer_id <> it.consumer_id)`,
   }),
-  route({
-    ...fromStripe,
+  stripeList({
     path: '/api/audit/stripe-intents',
     summary: "List Stripe's PaymentIntents",
-    query,
-    response: pageOf(stripeIntent),
-    async handle(request) {
-      const { data, has_more: more } = await stripe(request)
-        .paymentIntents.list(paging(request.query))
-        .catch(asProblem);
-      return { items: data.map(intentOf), next: more ? pageAfter(data.at(-1)?.id) : null };
-    },
+    item: stripeIntent,
+    read: (client, paging) => client.paymentIntents.list(paging),
+    itemOf: intentOf,
   }),
   route({
     ...fromStripe,
@@ -130,7 +139,7 @@ export const auditRoutes = [
     params: z.object({ id: stripeId }),
     response: stripeIntent.extend({ refunds: z.array(stripeRefund), disputes: z.array(stripeDispute) }),
     async handle(request) {
-      const [client, { id }] = [stripe(request), request.params];
+      const [client, { id }] = [stripe.patientClient(request), request.params];
       const [intent, refunds, disputes] = await Promise.all([
         client.paymentIntents.retrieve(id),
         client.refunds.list({ payment_intent: id, limit: 100 }).autoPagingToArray({ limit: 1000 }),
@@ -139,26 +148,18 @@ export const auditRoutes = [
       return { ...intentOf(intent), refunds: refunds.map(refundOf), disputes: disputes.map(disputeOf) };
     },
   }),
-  route({
-    ...fromStripe,
+  stripeList({
     path: '/api/audit/stripe-refunds',
     summary: "List Stripe's refunds",
-    query,
-    response: pageOf(stripeRefund),
-    async handle(request) {
-      const { data, has_more: more } = await stripe(request).refunds.list(paging(request.query)).catch(asProblem);
-      return { items: data.map(refundOf), next: more ? pageAfter(data.at(-1)?.id) : null };
-    },
+    item: stripeRefund,
+    read: (client, paging) => client.refunds.list(paging),
+    itemOf: refundOf,
   }),
-  route({
-    ...fromStripe,
+  stripeList({
     path: '/api/audit/stripe-disputes',
     summary: "List Stripe's disputes",
-    query,
-    response: pageOf(stripeDispute),
-    async handle(request) {
-      const { data, has_more: more } = await stripe(request).disputes.list(paging(request.query)).catch(asProblem);
-      return { items: data.map(disputeOf), next: more ? pageAfter(data.at(-1)?.id) : null };
-    },
+    item: stripeDispute,
+    read: (client, paging) => client.disputes.list(paging),
+    itemOf: disputeOf,
   }),
 ];

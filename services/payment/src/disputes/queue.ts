@@ -1,6 +1,6 @@
 // The operators' queue: disputes and inquiries that the bank has yet to decide.
 import { instant, stripeId } from '@tiffin/contracts';
-import { page, pageOf, pageQuery, route, storedGauge } from '@tiffin/kit';
+import { page, pageOf, pageQuery, route, storedGauge, type ProblemCheck, type Queries } from '@tiffin/kit';
 import { z } from 'zod';
 import { disputesAfter } from './dispute-table.ts';
 import { disputeView } from './dispute-view.ts';
@@ -19,6 +19,15 @@ export const disputeQueue = route({
   },
 });
 
+const nextDue = async (db: Queries): Promise<string | null | undefined> =>
+  (await disputesAfter(db, false, undefined, 1))[0]?.dueBy;
+
+/** Waiting for the bank's decision is no problem. */
+export const disputeProblem: ProblemCheck = async ({ db }) => {
+  const dueBy = await nextDue(db);
+  return dueBy ? `a dispute needs evidence by ${dueBy} (answer it in Stripe's dashboard)` : undefined;
+};
+
 export const disputeGauges = [
   storedGauge(
     'tiffin_open_disputes',
@@ -31,8 +40,8 @@ export const disputeGauges = [
     'The earliest time by which a dispute needs evidence. Absent while none does.',
     [],
     async ({ db }) => {
-      const [first] = await disputesAfter(db, false, undefined, 1);
-      return first?.dueBy ? [{ value: Date.parse(first.dueBy) / 1000 }] : [];
+      const dueBy = await nextDue(db);
+      return dueBy ? [{ value: Date.parse(dueBy) / 1000 }] : [];
     },
   ),
 ];

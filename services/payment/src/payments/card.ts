@@ -1,7 +1,7 @@
 import type { Authorization } from './authorization.ts';
 import { authorizationOf, type Payment } from './payment.ts';
 
-export interface Card {
+interface Card {
   readonly paymentMethod: string;
   readonly singleUse?: true;
 }

@@ -41,8 +41,7 @@ function concludeAuthorization(draft: Payment, authorization: Authorization, now
   if (!isUndecided(authorization)) {
     if (isCleared(draft, authorization)) authorization.verdict = 'refused';
   } else if (mayProceed(draft, authorization)) {
-    const status = authorization.intent?.status;
-    if (authorization.amount === 0 || status === 'held' || status === 'captured') authorization.verdict = 'approved';
+    if (authorization.amount === 0 || hasMoney(authorization.intent)) authorization.verdict = 'approved';
   }
 }
 

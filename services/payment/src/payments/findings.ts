@@ -3,7 +3,7 @@ import type { FoundIntent } from '../processor/card-processor.ts';
 import { hasMoney } from './authorization.ts';
 import { type Findings, refundIdIn } from './call.ts';
 import { recordDispute } from './disputes.ts';
-import { authorizationOf, inForce, open, type Payment } from './payment.ts';
+import { authorizationOf, ensureAuthorization, inForce, type Payment } from './payment.ts';
 import { drawsOnCapture, fail, type Refund } from './refund.ts';
 
 /** The failures of a capture that come of looking at the wrong hold, or at none. */
@@ -29,13 +29,13 @@ export function recordFindings(draft: Payment, { order, intents }: Findings): vo
 
 /** Only the processor knows of this revision: a restore has taken it from both the order and the record. */
 function abandonForgotten(draft: Payment, revision: number): void {
-  const authorization = open(draft, revision);
+  const authorization = ensureAuthorization(draft, revision);
   if (authorization.amount === undefined && authorization.verdict === 'pending') authorization.verdict = 'abandoned';
 }
 
 /** `isCountedOn`: the order takes this intent's money for its own. */
 function recordIntent(draft: Payment, { revision, intent, refunds }: FoundIntent, isCountedOn: boolean): void {
-  const authorization = open(draft, revision);
+  const authorization = ensureAuthorization(draft, revision);
   // A revision has a second intent only if the first one's ID was lost before it was confirmed.
   if (
     authorization.intent &&
@@ -90,7 +90,7 @@ function recordGrants(draft: Payment, ofOrder: readonly OrderRefund[]): void {
 }
 
 function approve(draft: Payment, revision: number, amount: number): void {
-  const authorization = open(draft, revision);
+  const authorization = ensureAuthorization(draft, revision);
   Object.assign(authorization, { verdict: 'approved', refusal: undefined, amount });
   if (revision > 0) authorization.adopted = true;
 }

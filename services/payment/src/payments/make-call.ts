@@ -45,21 +45,21 @@ async function createIntent(
   return isGone && customer !== 'erased' ? create(await replaceCustomer(attempt, call.consumerId, customer)) : result;
 }
 
-async function send(call: Call, callAttempt: CallAttempt): Promise<CallResult> {
-  const { service, idempotencyKey, requestedAt } = callAttempt;
+async function send(call: Call, attempt: CallAttempt): Promise<CallResult> {
+  const { service, idempotencyKey, requestedAt } = attempt;
   const processor = cardProcessor(service);
-  const attempt = { key: idempotencyKey, since: requestedAt.getTime() };
+  const write = { key: idempotencyKey, since: requestedAt.getTime() };
   switch (call.type) {
     case 'createIntent':
-      return createIntent(call, attempt, callAttempt);
+      return createIntent(call, write, attempt);
     case 'confirm':
-      return processor.confirm(call.intentId, attempt);
+      return processor.confirm(call.intentId, write);
     case 'capture':
-      return processor.capture(call.intentId, call.amount, attempt);
+      return processor.capture(call.intentId, call.amount, write);
     case 'cancel':
       return processor.cancel(call.intentId);
     case 'refund':
-      return processor.refund(call, { ...callAttempt, key: idempotencyKey });
+      return processor.refund(call, { ...attempt, key: idempotencyKey });
     case 'lookUpIntent':
       return processor.lookUpIntent(call.intentId);
     case 'lookUpRefund': {
@@ -67,6 +67,6 @@ async function send(call: Call, callAttempt: CallAttempt): Promise<CallResult> {
       return call.mayBeMissing ? ((await asking.catch(unlessMissing)) ?? NO_NEWS) : asking;
     }
     case 'reconcile':
-      return reconcile(call, callAttempt);
+      return reconcile(call, attempt);
   }
 }

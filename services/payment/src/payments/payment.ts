@@ -68,7 +68,7 @@ export function authorizationOf(payment: Payment, revision: number): Authorizati
 }
 
 /** The revision's authorization, which is added to the draft if it is new. */
-export function open(draft: Payment, revision: number): Authorization {
+export function ensureAuthorization(draft: Payment, revision: number): Authorization {
   const known = authorizationOf(draft, revision);
   if (known) return known;
   const authorization: Authorization = { revision, verdict: 'pending' };

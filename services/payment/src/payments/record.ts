@@ -3,7 +3,14 @@ import { type Authorization, hasMoney, isWaitingOnCardholderOrBank } from './aut
 import type { Call, CallResult } from './call.ts';
 import { undecidedDisputes } from './disputes.ts';
 import { recordFindings } from './findings.ts';
-import { authorizationOf, inForce, isWaitingToCapture, open, type Asker, type Payment } from './payment.ts';
+import {
+  authorizationOf,
+  ensureAuthorization,
+  inForce,
+  isWaitingToCapture,
+  type Asker,
+  type Payment,
+} from './payment.ts';
 import { needsRecheck } from './refund.ts';
 
 interface Authorize {
@@ -43,7 +50,7 @@ export function record(draft: Payment, input: Input): void {
       return recordAuthorize(draft, input);
     case 'abort':
     case 'adopt': {
-      const authorization = open(draft, input.revision);
+      const authorization = ensureAuthorization(draft, input.revision);
       if (input.type === 'adopt') authorization.adopted = true;
       else if (authorization.verdict === 'pending') authorization.verdict = 'abandoned';
       draft.waiters.push(input);
@@ -103,7 +110,7 @@ function raisesDoubt(payment: Payment, input: Input): boolean {
 
 function recordAuthorize(draft: Payment, input: Authorize): void {
   const { revision, replyTo } = input;
-  const authorization = open(draft, revision);
+  const authorization = ensureAuthorization(draft, revision);
   draft.waiters.push({ type: 'authorize', revision, replyTo });
   if (authorization.amount !== undefined) return;
   authorization.amount = input.total;

@@ -19,6 +19,7 @@ import { decide, type Effect } from './decide.ts';
 import { newPayment } from './payment.ts';
 import type { Input } from './record.ts';
 import { reportFailures } from './failures.ts';
+import { stripe } from '../processor/settings.ts';
 import { makeCall } from './make-call.ts';
 import { findPayment, savePayment } from './payment-table.ts';
 
@@ -65,6 +66,7 @@ export async function updatePayment(tx: Tx, orderId: string, input: Input): Prom
 export const processorCall: OutsideCall<Call, CallResult> = outsideCall('card-processor', {
   input: storedJson('call', callSchema),
   perform: makeCall,
+  room: stripe.room,
   record: (tx, { orderId }, result) => updatePayment(tx, orderId, { type: 'result', result }),
   resultIfDiscarded: ({ type }) => (type === 'lookUpRefund' ? NO_NEWS : undefined),
 });

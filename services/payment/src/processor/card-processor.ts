@@ -113,7 +113,7 @@ export interface NewRefund {
 export interface IntentSearch {
   orderId: string;
   knownIds: readonly string[];
-  /** Set if the order may have intents besides those. The customer's are found at once, and the rest within a minute. */
+  /** Set if the order may have intents besides those. The customer's are found at once, and the rest after a lag. */
   others?: { customer?: string; except?: readonly string[] };
 }
 

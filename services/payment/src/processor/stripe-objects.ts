@@ -1,4 +1,4 @@
-import { describeRefusal, fromStripeAmount, type Stripe } from '@tiffin/stripe';
+import { describeRefusal, fromStripeAmount, idOf, type Stripe } from '@tiffin/stripe';
 import type { CardRefund, DeclineReason, Dispute, Intent, IntentStatus, Refusal } from './card-processor.ts';
 
 const INTENT_STATUSES: Record<string, IntentStatus> = {
@@ -23,13 +23,12 @@ const REFUND_STATUSES: Record<string, CardRefund['status']> = {
 export function toIntent(intent: Stripe.PaymentIntent): Intent {
   const status = INTENT_STATUSES[intent.status];
   if (!status) throw new Error(`PaymentIntent ${intent.id} has the unknown status ${intent.status}`);
-  const method = intent.payment_method;
   return {
     kind: 'intent',
     id: intent.id,
     status,
     captured: fromStripeAmount(intent.amount_received, intent.currency),
-    paymentMethod: typeof method === 'string' ? method : (method?.id ?? null),
+    paymentMethod: idOf(intent.payment_method) ?? null,
     ...(!intent.setup_future_usage && { singleUse: true }),
     ...(status === 'needs_action' && intent.client_secret !== null && { clientSecret: intent.client_secret }),
     ...(status === 'declined' && { declineReason: declineReason(intent.last_payment_error ?? {}) }),
