@@ -26,7 +26,9 @@ function digestOfInputs() {
 /** In a process of its own, because Vite both obeys and changes NODE_ENV. */
 async function runVite() {
   const folder = mkdtempSync(join(tmpdir(), 'tiffin-web-'));
-  const args = ['node_modules/vite/bin/vite.js', 'build', 'web', '--outDir', folder, '--emptyOutDir', '-l', 'error'];
+  // Vite refuses to run twice at once in a project. Each build has a folder of its own, so two cannot clash.
+  const flags = ['--outDir', folder, '--emptyOutDir', '--bypass-lock', '--logLevel', 'error'];
+  const args = ['node_modules/vite/bin/vite.js', 'build', 'web', ...flags];
   try {
     await promisify(execFile)(process.execPath, args, { cwd: root, env: { ...process.env, NODE_ENV: 'production' } });
     return filesUnder(folder).map((path) => ({ name: relative(folder, path), contents: readFileSync(path) }));

@@ -10,6 +10,8 @@ import { installIfNeeded } from './install-if-needed.js';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 const ENTRY_POINTS = ['index.ts', 'main.ts', 'declare/index.ts'];
+/** What the command loads from the marketplace, as from any app. */
+const APP_MODULES = Object.values(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).tiffin);
 const DATA_FOLDERS = ['migrations', 'assets'];
 
 /** `@tiffin/kit` becomes the root package's own `tiffin/kit`, so that a process loads one kit. */
@@ -28,7 +30,9 @@ function foldersIn(parent) {
 }
 
 function entryPointsOf(workspace) {
-  return ENTRY_POINTS.map((name) => join(workspace, 'src', name)).filter((path) => existsSync(path));
+  const usual = ENTRY_POINTS.map((name) => join(workspace, 'src', name)).filter((path) => existsSync(path));
+  const named = APP_MODULES.map((path) => join(root, path)).filter((path) => path.startsWith(`${workspace}/`));
+  return [...new Set([...usual, ...named])];
 }
 
 function inDist(path) {

@@ -18,7 +18,7 @@ export interface Reading {
   /** The services say that work on the subject is under way. */
   readonly busy?: boolean;
   /** Everything that was read. If it changes between two readings, work was under way. */
-  readonly seen: unknown;
+  readonly seen: object;
 }
 
 export interface Check {
@@ -35,7 +35,7 @@ export type Detail = string | false | undefined;
 export const found = (kind: string, repair: string, ...details: (Detail | Detail[])[]): Difference[] =>
   details.flat().flatMap((detail) => (detail ? [{ kind, detail, repair }] : []));
 
-export const about = (subject: string, differences: Difference[]): Finding[] =>
+export const about = (subject: string, differences: readonly Difference[]): Finding[] =>
   differences.map((it) => ({ ...it, subject }));
 
 type Value = string | number | boolean | null | undefined;

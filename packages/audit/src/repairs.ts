@@ -1,4 +1,4 @@
-const ROW = 'docs/audit.md#correcting-a-row';
+const ROW = 'docs/recovery.md#correcting-a-row';
 const part = encodeURIComponent;
 
 /** What a finding tells the operator to do. A test checks that each route, command and page in here exists. */
@@ -13,23 +13,23 @@ export const repairs = {
     `POST /api/orders/${orderId}/resolve with the {"fault"} that settlement has, and its {"riderPay"} if it has one`,
   expectAgain: (orderId: string) =>
     `Ask the store, then POST /api/tickets/${orderId}/delay with the true {"readyInMinutes"}`,
-  stranded: () => 'See to the order, then correct its records: docs/audit.md#a-stranded-order',
+  stranded: () => 'See to the order, then correct its records: docs/recovery.md#a-stranded-order',
   assignAgain: (orderId: string) =>
     `POST /api/deliveries/${orderId}/assign with another {"riderId"}. Delivery's log says why the timeout fails.`,
   undoAtStripe: (orderId: string) =>
-    `Refund or cancel it at Stripe (docs/audit.md#money-that-only-stripe-has), then POST /api/payments/${orderId}/reconcile`,
-  askStripe: () => 'Ask Stripe about it: docs/audit.md#money-that-only-stripe-has',
-  unknownOrder: () => 'Bring the order back, or give its money back: docs/audit.md#an-order-that-does-not-exist',
+    `Refund or cancel it at Stripe (docs/recovery.md#money-that-only-stripe-has), then POST /api/payments/${orderId}/reconcile`,
+  askStripe: () => 'Ask Stripe about it: docs/recovery.md#money-that-only-stripe-has',
+  unknownOrder: () => 'Bring the order back, or give its money back: docs/recovery.md#an-order-that-does-not-exist',
   refundLostOrder: (orderId: string) =>
-    `Bring the order back (docs/audit.md#an-order-that-does-not-exist), or POST /api/settlement/reconciliation, then POST /api/settlement/exceptions/${orderId}/refund`,
+    `Bring the order back (docs/recovery.md#an-order-that-does-not-exist), or POST /api/settlement/reconciliation, then POST /api/settlement/exceptions/${orderId}/refund`,
   matchOrder: (orderId: string) =>
     `POST /api/settlement/reconciliation. If it stays, POST /api/settlement/exceptions/${orderId}/book with {"account", "reason"}`,
   bookException: (id: string) => `POST /api/settlement/exceptions/${id}/book with {"account", "reason"}`,
-  importAgain: () => 'POST /api/settlement/reconciliation. If it stays: docs/audit.md#a-transaction-that-is-missing',
-  invoices: () => 'Correct the ledger if it has findings too, then: docs/audit.md#invoices-that-do-not-add-up',
+  importAgain: () => 'POST /api/settlement/reconciliation. If it stays: docs/recovery.md#a-transaction-that-is-missing',
+  invoices: () => 'Correct the ledger if it has findings too, then: docs/recovery.md#invoices-that-do-not-add-up',
   countStock: (storeId: string, itemId: string) =>
     `PUT /api/stock/${part(storeId)}/${part(itemId)} with {"available": null}, and again with the true count`,
-  overusedCoupon: () => 'Cancel an order, or allow the use: docs/audit.md#a-coupon-used-too-often',
+  overusedCoupon: () => 'Cancel an order, or allow the use: docs/recovery.md#a-coupon-used-too-often',
   setTerms: (storeId: string) => `PUT /api/settlement/stores/${part(storeId)} with the store's true terms`,
   resolveTransfer: (transferId: string) =>
     `POST /api/settlement/runs, then POST /api/settlement/unknown-transfers/${transferId}/resolve`,
@@ -44,7 +44,7 @@ export const repairs = {
   messages: () => 'tiffin status shows what has stopped. If messages are lost, tiffin resend',
   resend: () => `After a restore, tiffin resend. Otherwise correct the row by hand: ${ROW}`,
   row: () => `Correct the row by hand, or restore its database: ${ROW}`,
-  ledger: () => 'Correct the ledger by hand, or restore settlement: docs/audit.md#correcting-the-ledger',
-  checkpoints: () => 'Correct the ledger if it has findings too, then: docs/audit.md#rebuilding-the-checkpoints',
-  lostWork: () => 'End it by hand, or restore its database: docs/audit.md#work-that-nothing-will-finish',
+  ledger: () => 'Correct the ledger by hand, or restore settlement: docs/recovery.md#correcting-the-ledger',
+  checkpoints: () => 'Correct the ledger if it has findings too, then: docs/recovery.md#rebuilding-the-checkpoints',
+  lostWork: () => 'End it by hand, or restore its database: docs/recovery.md#work-that-nothing-will-finish',
 } satisfies Record<string, (...ids: string[]) => string>;

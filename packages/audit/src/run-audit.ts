@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type ApiClient, servicesUnder } from '@tiffin/client';
 import { MAX_AUDIT_IDS } from '@tiffin/kit';
-import type { Check, Finding, Reading } from './check.ts';
+import { about, type Check, type Finding, type Reading } from './check.ts';
 import { creditCheck } from './credit-check.ts';
 import { invoiceCheck } from './invoice-check.ts';
 import { manualEntryCheck } from './manual-entry-check.ts';
@@ -15,7 +15,7 @@ import { SUM_CHECKS } from './sum-checks.ts';
 import { transactionCheck, transactionFindings } from './transactions.ts';
 import { transferFindings } from './transfers.ts';
 
-export interface AuditOptions {
+interface AuditOptions {
   /** How long a service may get no further before its missing messages count as lost. Default: 30. */
   readonly graceSeconds?: number;
   /** The first pause between two readings. Later ones are up to six times as long. Default: 500. */
@@ -42,7 +42,7 @@ interface Suspect {
 }
 
 const digestOf = ({ seen }: Reading): string =>
-  hash('sha1', JSON.stringify(Object.entries(seen as object).sort(([a], [b]) => a.localeCompare(b))));
+  hash('sha1', JSON.stringify(Object.entries(seen).sort(([a], [b]) => a.localeCompare(b))));
 
 /** Reads the suspects once more. Those that are cleared, busy or confirmed leave the map. */
 async function lookAgain(
@@ -60,7 +60,7 @@ async function lookAgain(
       suspects.delete(id);
       if (differences.length === 0) report.inFlight += Number(busy ?? false);
       else if (readings < READINGS) suspects.set(id, { digest, readings });
-      else report.findings.push(...differences.map((it) => ({ ...it, subject: check.subjectOf(id) })));
+      else report.findings.push(...about(check.subjectOf(id), differences));
     }
   }
 }

@@ -62,7 +62,7 @@ const offers = listCheck({
         repairs.rebuild('order'),
         mismatches(COPY, copy ?? {}, { deliveryFee: it.deliveryFee }),
         // The copy of version 0.1 did not say whether the store was open.
-        copy?.predatesRules === false && mismatches(COPY, copy, { open: it.open }),
+        copy?.predatesRules === false && mismatches(COPY, copy, { open: it.open && it.standing === 'active' }),
         copy && copy.rules !== it.rules && `${COPY} has other hours, zones or rules for ordering.`,
         copy && copy.prices !== it.prices && `${COPY} of the menu has other items, prices, tax rates or items on sale.`,
         copy && copy.options !== it.options && `${COPY} of the menu has other options.`,

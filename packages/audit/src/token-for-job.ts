@@ -4,9 +4,16 @@ import { errorMessage } from '@tiffin/system';
 import { z } from 'zod';
 
 const client = {
+  /**
+   * @setting [none] The token endpoint at which the audit's job signs in by client credentials, if it has no
+   * TIFFIN_TOKEN.
+   */
   TIFFIN_TOKEN_URL: z.url({ protocol: /^https?$/ }),
+  /** @setting [none] That client, which needs the role `operator`. */
   TIFFIN_CLIENT_ID: z.string(),
+  /** @setting [none] Its secret, which is sent as Basic authorization. */
   TIFFIN_CLIENT_SECRET: z.string(),
+  /** @setting The scope to ask for. The job also asks for the first of TIFFIN_JWT_AUDIENCE. */
   TIFFIN_CLIENT_SCOPE: z.string().optional(),
   TIFFIN_JWT_AUDIENCE: audienceList.optional(),
 };

@@ -32,5 +32,13 @@ test.each([
 });
 
 test('tiffin serve loads none of the other tools', () => {
-  expect(loadedBy('serve order').packages).toEqual(['cli', 'contracts', 'data-folder', 'kit', 'launcher', 'system']);
+  expect(loadedBy('serve order').packages).toEqual([
+    'cli',
+    'contracts',
+    'data-folder',
+    'kit',
+    'launcher',
+    'store-access',
+    'system',
+  ]);
 });

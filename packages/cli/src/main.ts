@@ -1,52 +1,39 @@
 // A command's package is loaded when the command runs, so that none waits for the others' dependencies. The packages
 // whose values are imported here load only Node's own modules.
-import type { AuditCommandOptions } from '@tiffin/audit';
 import type { StackOptions } from '@tiffin/client';
-import { DEFAULT_DATA_FOLDER, mintToken, type Role, ROLES } from '@tiffin/data-folder';
-import type { DemoOptions } from '@tiffin/demo';
-import type { DrillOptions } from '@tiffin/drill';
+import { DEFAULT_DATA_FOLDER, mintToken } from '@tiffin/data-folder';
 import type { StatusOptions } from '@tiffin/monitor';
 import type { UpOptions } from '@tiffin/stack';
-import { errorMessage, EXIT_REFUSED } from '@tiffin/system';
-import { Argument, Command, Option } from 'commander';
-import { notEmpty, positiveNumber, remote, wholeNumber } from './arguments.ts';
-import { addBackupCommands } from './backup-commands.ts';
+import { currentApp, errorMessage, EXIT_REFUSED, importFromApp } from '@tiffin/system';
+import { Command, Option } from 'commander';
+import { notEmpty, remote, wholeNumber } from './arguments.ts';
+import { buildApp } from './build-app.ts';
+import { prepareApp } from './prepare-app.ts';
 
-const program = new Command('tiffin').description('The backend of a food-delivery marketplace');
+const program = new Command('tiffin').description(
+  'Runs and operates services that keep consistent through outboxes and sagas',
+);
 
 program
   .command('up')
-  .description('run the whole platform on this machine, until Ctrl-C')
+  .description('run every service on this machine, until Ctrl-C')
   .option('--cdc', 'one process per service, with Debezium and Kafka between them (needs Java)', false)
   .addOption(new Option('--relay', 'like --cdc, but the services publish to Kafka themselves').conflicts('cdc'))
   .option('--port <n>', 'the port of the API; 0 picks a free one', wholeNumber(0, 65_535), 8080)
   .option('--data <dir>', 'the folder for data, logs and secrets', notEmpty, DEFAULT_DATA_FOLDER)
-  .option('--no-demo', 'add no demo stores')
+  .option('--no-demo', 'add no demo data')
   .option('--replicas <n>', 'processes per service, with --cdc or --relay', wholeNumber(1, 10), 1)
   .action(async (options: UpOptions) => (await import('@tiffin/stack')).up(options));
 
 program
-  .command('run')
-  .description('take real orders on this machine, with your own PostgreSQL, OIDC provider and Stripe account')
-  .option('--data <dir>', 'the folder for the generated passwords', notEmpty, DEFAULT_DATA_FOLDER)
-  .action(async (options: { data: string }) => (await import('@tiffin/stack')).run(options));
-
-program
   .command('token')
   .description('print a bearer token for the local stack')
-  .addArgument(new Argument('<role>', "the caller's role").choices(ROLES))
-  .argument('<id>', "the consumer's, store's, rider's or operator's ID", notEmpty)
+  .argument('<role>', "the caller's role: operator, or any that a route lists", notEmpty)
+  .argument('<id>', "the caller's ID", notEmpty)
   .option('--data <dir>', "the stack's data folder", notEmpty, DEFAULT_DATA_FOLDER)
-  .action(async (role: Role, id: string, { data }: { data: string }) => {
+  .action(async (role: string, id: string, { data }: { data: string }) => {
     console.log(await mintToken(data, role, id));
   });
-
-remote(program.command('demo'))
-  .description('show an approved and a compensated order step by step or, with --rate, play mixed traffic')
-  .option('--rate <n>', 'orders a second, each played to its end', positiveNumber(1000))
-  .option('--orders <n>', "how many in all (default: a minute's worth)", wholeNumber(1, 10_000_000))
-  .option('--seed <n>', 'decides what each order does', wholeNumber(0, 2 ** 32), 1)
-  .action(async (options: DemoOptions) => (await import('@tiffin/demo')).demo(options));
 
 remote(program.command('status'))
   .description('show services, versions, connectors, lag and dead letters; exits with 1 if any is unhealthy')
@@ -58,28 +45,8 @@ remote(program.command('status'))
   .option('--json', 'print JSON')
   .action(async (options: StatusOptions) => (await import('@tiffin/monitor')).status(options));
 
-remote(program.command('audit'))
-  .description('check money, stock and states across services and against Stripe; exits with 1 on a finding')
-  .option('--json', 'print JSON')
-  .option('--grace <seconds>', 'how long a missing message counts as late', wholeNumber(1, 3600), 30)
-  .option('--record', 'store the number of findings, for the metric and its alert')
-  .action(async (options: AuditCommandOptions) => (await import('@tiffin/audit')).audit(options));
-
-addBackupCommands(program);
-
-program
-  .command('drill')
-  .description('start a stack of its own, load it, break it and audit it; exits with 1 on a finding')
-  .option('--cdc', 'with Debezium, Kafka and two replicas of each service (needs Java)', false)
-  .option('--seed <n>', 'decides the orders and the faults', wholeNumber(0, 2 ** 32), 1)
-  .option('--orders <n>', 'how many to play (default: 1000, or 2000 with --cdc)', wholeNumber(1, 1_000_000))
-  .option('--faults <n>', 'how many to inject (default: 15, or 10 with --cdc)', wholeNumber(0, 10_000))
-  .option('--keep', "keep the stack's data and logs")
-  .option('--json', 'print JSON')
-  .action(async (options: DrillOptions) => (await import('@tiffin/drill')).drill(options));
-
 remote(program.command('rebuild'))
-  .description("read the back office's model, and other copies, again from their owners")
+  .description("read the copies of other services' data again from their owners")
   .argument('[services...]', 'only the copies that these services keep')
   .action(async (services: string[], options: StackOptions) =>
     (await import('@tiffin/operations')).rebuild(services, options),
@@ -88,7 +55,7 @@ remote(program.command('rebuild'))
 program
   .command('coupling')
   .description('find services that have to be deployed together')
-  .argument('<file>', 'a deploy log, as CSV or JSON Lines: time, service, change, and optionally after and rolledBack')
+  .argument('<file>', 'a deploy log, as CSV or JSON: time, service, change, and optionally after and rolledBack')
   .option('--json', 'print JSON')
   .action(async (file: string, options: { json?: boolean }) =>
     (await import('@tiffin/devtools')).coupling(file, options),
@@ -108,11 +75,17 @@ contracts
   .option('--against <ref>', 'the Git commit whose docs/asyncapi.json is compared with (default: HEAD)', notEmpty)
   .action(async (options: { against?: string }) => (await import('@tiffin/devtools')).checkContracts(options));
 
-program
-  .command('new')
-  .description('add to a clone of Tiffin')
+const scaffold = program.command('new').description('start an app, or add a service to this one');
+
+scaffold
+  .command('app')
+  .description('write a project with two services, a saga, tests, a Dockerfile and chart values, and install it')
+  .argument('<dir>', 'a folder that is new or empty', notEmpty)
+  .action(async (folder: string) => (await import('@tiffin/devtools')).newApp(folder));
+
+scaffold
   .command('service')
-  .description('write a working service, with a migration, a route, a subscription, an event and a test')
+  .description('write a working service, with a migration, a route, an event and a test')
   .argument('<name>', 'such as reviews or gift-cards')
   .action(async (name: string) => (await import('@tiffin/devtools')).newService(name));
 
@@ -135,7 +108,7 @@ for (const [name, action, description] of [
     .action(async (id: string, options: StackOptions) => (await import('@tiffin/operations'))[action](id, options));
 }
 
-const calls = program.command('calls').description('outside calls, such as refunds, that are held or overdue');
+const calls = program.command('calls').description('outside calls that are held or overdue');
 
 remote(calls.command('list', { isDefault: true }))
   .description('list them, across services')
@@ -179,16 +152,16 @@ program
   .action(async () => (await import('@tiffin/monitor')).monitor());
 
 program
-  .command('sandbox')
-  .description('run the Stripe-compatible sandbox, with settings from the environment')
-  .action(async () => (await import('@tiffin/stack')).sandbox());
-
-program
   .command('issuer')
   .description('serve the public key of TIFFIN_SIGNING_SECRET, for trials without an OIDC provider')
   .action(async () => (await import('@tiffin/stack')).issuer());
 
 try {
+  const app = currentApp();
+  // bin/tiffin.js builds the marketplace.
+  if (!app.isBuiltIn) program.hook('preAction', (_, command) => prepareApp(app, command));
+  if (!app.isBuiltIn && app.modules.commands && !process.channel) await buildApp(app);
+  (await importFromApp<{ default: (program: Command) => void }>('commands'))?.default(program);
   await program.parseAsync();
 } catch (error) {
   // These are mistakes in the code, where the stack trace helps. Any other error's message is meant for the user.

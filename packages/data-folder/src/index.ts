@@ -13,7 +13,6 @@ export {
 export { DEFAULT_DATA_FOLDER } from './default-folder.ts';
 export { keyFromSecret, mintToken, publicKeySet, tokenSettings } from './local-tokens.ts';
 export { type Processor, processorOf, rememberOwnKey, usesSandbox } from './payment-provider.ts';
-export { type Role, ROLES } from './roles.ts';
 export {
   ensureRunSecrets,
   ensureSecrets,

@@ -1,6 +1,5 @@
 import { createECDH, hash } from 'node:crypto';
 import { resolve } from 'node:path';
-import type { Role } from './roles.ts';
 import { isRunFolder, readSecrets, type Secrets } from './secrets.ts';
 
 const ALGORITHM = 'ES256';
@@ -40,7 +39,12 @@ function signingKeyOf(dataFolder: string): SigningKey {
 }
 
 /** Signs a token for the stack in `dataFolder`, which need not be running, or else with TIFFIN_SIGNING_SECRET. */
-export async function mintToken(dataFolder: string, role: Role, subject: string, lifetime = LIFETIME): Promise<string> {
+export async function mintToken(
+  dataFolder: string,
+  role: string,
+  subject: string,
+  lifetime = LIFETIME,
+): Promise<string> {
   const key = signingKeyOf(dataFolder);
   // Every command loads this package, and most sign nothing.
   const { importJWK, SignJWT } = await import('jose');

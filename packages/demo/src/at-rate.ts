@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
-export interface Pace {
+interface Pace {
   readonly perSecond: number;
   readonly count: number;
   /** Once it aborts, starts no more tasks, and lets those under way end. */

@@ -1,5 +1,4 @@
 import type { ApiClient, StackAccess } from '@tiffin/client';
-import type { Role } from '@tiffin/data-folder';
 import { seedRiderTerms } from './demo-data.ts';
 
 const MAX_RIDERS = 2000;
@@ -14,7 +13,7 @@ export class DemoCallers {
     this.#stack = stack;
   }
 
-  as(role: Role, id: string): Promise<ApiClient> {
+  as(role: string, id: string): Promise<ApiClient> {
     const client = this.#clients.get(`${role} ${id}`) ?? this.#stack.as(role, id);
     this.#clients.set(`${role} ${id}`, client);
     return client;

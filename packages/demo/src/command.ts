@@ -2,7 +2,7 @@ import { findStack, type StackOptions } from '@tiffin/client';
 import { errorMessage, table } from '@tiffin/system';
 import { atRate } from './at-rate.ts';
 import { DemoCallers } from './callers.ts';
-import { DEMO_CONSUMER, seedDemoData } from './demo-data.ts';
+import { seedDemoData } from './demo-data.ts';
 import { type OpenStore, readOpenStores } from './open-stores.ts';
 import { playPayoutRun } from './payout-run.ts';
 import { playOrder } from './play-order.ts';
@@ -19,7 +19,7 @@ export interface DemoOptions extends StackOptions {
 
 function scriptFor(stores: OpenStore[], seed: number, index: number, steps: string[]): Script {
   const random = new SeededRandom(seed, index);
-  return { random, store: random.pick(stores), consumerId: DEMO_CONSUMER, onStep: (step) => steps.push(step) };
+  return { random, store: random.pick(stores), onStep: (step) => steps.push(step) };
 }
 
 async function showTwoOrders(callers: DemoCallers, stores: OpenStore[], { seed }: DemoOptions): Promise<void> {

@@ -10,7 +10,7 @@ import { unless } from './unless.ts';
 export const DEMO_CONSUMER = 'demo-customer';
 export const DEMO_RIDER = 'demo-rider';
 export const DEMO_OPERATOR = 'demo-operator';
-export const DEMO_COUPON = 'WELCOME';
+const DEMO_COUPON = 'WELCOME';
 
 export const DEMO_STORES = [curryHouse, noodleBar, pizzeria, seoulKitchen, sunriseBakery] as const;
 

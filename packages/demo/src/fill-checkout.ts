@@ -32,7 +32,7 @@ function chooseLine({ items, optionGroups = [] }: OpenStore, random: SeededRando
   return { itemId: dish.id, options, quantity: 1 + random.below(3) };
 }
 
-function chooseWay({ store: { zones }, pickup }: Wish, random: SeededRandom): object {
+function chooseFulfilment({ store: { zones }, pickup }: Wish, random: SeededRandom): object {
   if (pickup) return { fulfilment: 'pickup' };
   const postcode = zones.length > 0 ? random.pick(random.pick(zones).postcodes).padEnd(5, '0') : undefined;
   return { address: '9 Demo Street', postcode, tip: random.pick(TIPS) };
@@ -42,7 +42,7 @@ function chooseWay({ store: { zones }, pickup }: Wish, random: SeededRandom): ob
 export async function fillCheckout(customer: ApiClient, wish: Wish, random: SeededRandom): Promise<object> {
   const { consumerId, store, severalLines } = wish;
   const lines = Array.from({ length: (severalLines ? 2 : 1) + random.below(3) }, () => chooseLine(store, random));
-  const checkout = { storeId: store.id, consumerId, lines, ...chooseWay(wish, random) };
+  const checkout = { storeId: store.id, consumerId, lines, ...chooseFulfilment(wish, random) };
   for (;;) {
     const { total, problems } = await customer.post<Quote>('/api/quotes', checkout);
     const isTooSmall = problems.some(({ minimum }) => minimum !== undefined);

@@ -1,4 +1,5 @@
 import type { DemoCallers } from './callers.ts';
+import { DEMO_CONSUMER } from './demo-data.ts';
 import { fillCheckout } from './fill-checkout.ts';
 import { Play, type PlayedOrder, type Script } from './play.ts';
 import { isForPickup, playStory, type Story } from './stories.ts';
@@ -12,10 +13,10 @@ async function breakOff(play: Play): Promise<PlayedOrder> {
 
 /** Gives the order as its story left it. */
 export async function playOrder(callers: DemoCallers, story: Story, script: Script): Promise<PlayedOrder> {
-  const { random, consumerId, store } = script;
-  const customer = await callers.as('customer', consumerId);
+  const { random, store } = script;
+  const customer = await callers.as('customer', DEMO_CONSUMER);
   const wish = {
-    consumerId,
+    consumerId: DEMO_CONSUMER,
     store,
     pickup: isForPickup(story) && store.pickup,
     severalLines: story === 'line_removed',
@@ -24,7 +25,7 @@ export async function playOrder(callers: DemoCallers, story: Story, script: Scri
     ...(await fillCheckout(customer, wish, random)),
     paymentMethod: story === 'declined' ? 'pm_card_chargeDeclined' : 'pm_card_visa',
   });
-  script.onStep?.('checkout', id);
+  script.onStep('checkout');
   const play = new Play(callers, script, customer, id);
   const order = (await unless([409], playStory(play, story))) ?? (await breakOff(play));
   if (order.stage === 'canceled') await play.acknowledge();

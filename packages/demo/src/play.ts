@@ -7,10 +7,9 @@ import { unless } from './unless.ts';
 
 export interface Script {
   readonly random: SeededRandom;
-  readonly consumerId: string;
   readonly store: OpenStore;
   /** Called with each step that the API has accepted. */
-  readonly onStep?: (step: string, orderId: string) => void;
+  readonly onStep: (step: string) => void;
 }
 
 interface Units {
@@ -62,7 +61,7 @@ export class Play {
 
   async #post<Answer>(client: ApiClient, step: string, path: string, body?: object): Promise<Answer> {
     const answer = await client.post<Answer>(path, body);
-    this.#script.onStep?.(step, this.#id);
+    this.#script.onStep(step);
     return answer;
   }
 

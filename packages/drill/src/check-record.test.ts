@@ -12,7 +12,7 @@ function findingsWith({ asked = {}, order = {}, refunded = 3000, owed = {}, tran
   const seen = { id: 'o1', state: 'APPROVED', stage: 'delivered', reason: null, note: 'k', fulfilment: 'delivery' };
   const price = { subtotal: 7740, discount: 0, total: 10_000, points: 0, tip: 0 };
   const accepted = {
-    orders: [{ id: 'o1', key: 'k', ordered, valid: true, refund, ...asked }],
+    orders: [{ id: 'o1', ordered, valid: true, refund, ...asked }],
     owed: [{ account: 'acct_1', amount: 900, ...owed }],
     credits: [],
     runs: [],

@@ -1,10 +1,9 @@
 import { checkEnding } from './check-ending.ts';
 import type { Card, Observed } from './observe.ts';
 import type { Accepted, AcceptedOrder, Finding, Line, SeenLine, SeenOrder } from './record.ts';
-import { countUnits, doubled, lost } from './record.ts';
+import { countUnits, doubled, isDecided, lost } from './record.ts';
 import { worthOf } from './traffic/dues.ts';
 import { unitPriceOf } from './traffic/menu.ts';
-import { isDecided } from './traffic/order-driver.ts';
 
 const unitOf = (itemId: string, options: string[]): string => [itemId, ...options.toSorted()].join(' with ');
 
@@ -111,7 +110,7 @@ export function* checkRecord(accepted: Accepted, observed: Observed): Generator<
       yield* checkEnding(entry, order, observed);
     } else yield lost(entry.id, 'The order was accepted, and does not exist.');
   }
-  for (const { id } of accepted.credits) {
+  for (const id of accepted.credits) {
     const state = credits.find((credit) => credit.id === id)?.state ?? 'missing';
     if (state !== 'DONE' && state !== 'REFUSED') yield lost(id, `The credit is ${state}.`);
   }

@@ -2,7 +2,7 @@ import type { ApiClient } from '@tiffin/client';
 import type { Stripe } from '@tiffin/stripe';
 import type { Accepted, SeenJob, SeenOrder } from './record.ts';
 
-export interface SeenCredit {
+interface SeenCredit {
   id: string;
   state: string;
   mechanism: string;
@@ -21,7 +21,7 @@ export interface Leg {
   amount: number;
 }
 
-export interface SeenEntry {
+interface SeenEntry {
   orderId: string | null;
   payoutId: string | null;
   /** Of an entry made by hand. */

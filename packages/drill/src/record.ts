@@ -47,6 +47,8 @@ export interface SeenOrder {
   refunds: { id: string; state: string; amount: number; adopted?: boolean; removal?: boolean; lines?: object[] }[];
 }
 
+export const isDecided = ({ state }: SeenOrder): boolean => !state.endsWith('_PENDING');
+
 /** One rider's time with an order, as its history shows it. */
 export interface SeenJob {
   riderId: string;
@@ -68,7 +70,6 @@ export interface Ending {
 /** What the API has answered 202 to, for one order. */
 export interface AcceptedOrder {
   readonly id: string;
-  readonly key: string;
   readonly ordered: Ordered;
   /** Whether nothing that the drill did stands in the way of its approval. */
   valid: boolean;
@@ -101,12 +102,12 @@ export interface OwedStore {
 /** The drill's own record of every 202. The reason of a credit or a manual entry is its Idempotency-Key. */
 export interface Accepted {
   readonly orders: AcceptedOrder[];
-  readonly credits: { id: string; key: string }[];
+  readonly credits: string[];
   /** The keys of the manual entries. */
   readonly entries: string[];
   readonly runs: string[];
   /** What the drill's bank has paid from the runs' files. */
-  readonly byBank: { payoutId: string; account: string; amount: number }[];
+  readonly byBank: { account: string; amount: number }[];
   readonly owed: OwedStore[];
   /** The names of those that were played to their end. */
   readonly stories: string[];

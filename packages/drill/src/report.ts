@@ -1,7 +1,7 @@
 import { table } from '@tiffin/system';
 import type { InjectedFault } from './faults/inject.ts';
 import type { Observed } from './observe.ts';
-import type { Accepted, Finding } from './record.ts';
+import { type Accepted, doubled, type Finding } from './record.ts';
 import { accountOf, RIDERS } from './traffic/market.ts';
 
 const LEAST_APPROVED = 0.99;
@@ -80,7 +80,7 @@ export function makeReport(run: Run, accepted: Accepted, observed: Observed): Dr
   for (const { kind } of run.strikes.filter(({ recoveryMs }) => recoveryMs === null))
     findings.push({ kind: 'no_recovery', subject: kind, detail: 'New orders were not approved afterwards.' });
   for (const { kind } of run.strikes.filter(({ repeatsApplied }) => repeatsApplied))
-    findings.push({ kind: 'doubled', subject: kind, detail: 'Messages came again, and no inbox dropped them.' });
+    findings.push(doubled(kind, 'Messages came again, and no inbox dropped them.'));
   return {
     orders: accepted.orders.length,
     faults: run.strikes.length,

@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { runAudit } from '@tiffin/audit';
 import { localStack } from '@tiffin/client';
 import { SeededRandom } from '@tiffin/demo';
-import { connectStripe } from '@tiffin/stripe';
 import { MAIN_SCRIPT } from '@tiffin/system';
 import { checkBooks } from './check-books.ts';
 import { checkRecord } from './check-record.ts';
@@ -14,21 +13,16 @@ import { observe } from './observe.ts';
 import { type DrillReport, makeReport, seconds } from './report.ts';
 import { DrillStack } from './stack/drill-stack.ts';
 import { DuplicateCount } from './stack/duplicate-count.ts';
-import { expireTicket } from './stack/expire-ticket.ts';
-import { sandboxControl } from './stack/sandbox-control.ts';
 import { Callers } from './traffic/callers.ts';
-import { HeldCalls } from './traffic/held-calls.ts';
+import { type Harness, makeHarness } from './traffic/harness.ts';
 import { Load } from './traffic/load.ts';
 import { openMarket } from './traffic/market.ts';
-import type { Harness } from './traffic/order-driver.ts';
-import { OrderWatch } from './traffic/order-watch.ts';
-import { ReturningRiders } from './traffic/returning-riders.ts';
 import { reconcile } from './traffic/settlement-round.ts';
 
 /** Longer than the step timeout, so that an order that will time out is seen to. */
 const PATIENCE_MS = 150_000;
 
-export interface DrillPlan {
+interface DrillPlan {
   cdc: boolean;
   seed: number;
   orders: number;
@@ -39,7 +33,7 @@ export interface DrillPlan {
 }
 
 /** For tests of the drill itself. The command sets none. */
-export interface DrillHooks {
+interface DrillHooks {
   mainScript?: string;
   /** Runs once the stack is ready, before the first order. */
   tamper?: (stack: DrillStack) => Promise<unknown>;
@@ -47,23 +41,6 @@ export interface DrillHooks {
   faults?: FaultKind[];
   /** How long to wait when nothing moves. */
   patienceMs?: number;
-}
-
-function makeHarness(stack: DrillStack, signal: AbortSignal): Harness {
-  const callers = new Callers(stack, signal);
-  return {
-    callers,
-    watch: new OrderWatch(callers),
-    accepted: { orders: [], credits: [], entries: [], runs: [], byBank: [], owed: [], stories: [] },
-    heldCalls: new HeldCalls(callers),
-    riders: new ReturningRiders(callers),
-    expireTicket: (orderId) => expireTicket(stack, orderId, signal),
-    sandbox: sandboxControl(stack, signal),
-    stripe: connectStripe({
-      TIFFIN_STRIPE_URL: stack.part('sandbox').url,
-      TIFFIN_STRIPE_KEY: stack.file.stripeKey ?? '',
-    }),
-  };
 }
 
 async function drill(stack: DrillStack, harness: Harness, plan: DrillPlan, hooks: DrillHooks): Promise<DrillReport> {

@@ -27,10 +27,14 @@ test.each([
 
 test.each([
   [['gateway'], {}, /^TIFFIN_SERVICE_URLS is required$/],
-  [['gateway'], { TIFFIN_SERVICE_URLS: 'order=http://order' }, /^TIFFIN_SERVICE_URLS .*: kitchen$/],
   [['order'], {}, /^TIFFIN_SERVICE_URLS .*: kitchen\nTIFFIN_INTERNAL_CALLERS .*: kitchen$/],
   [['order'], { TIFFIN_SERVICE_URLS: 'kitchen=http://kitchen' }, /^TIFFIN_INTERNAL_CALLERS .*: kitchen$/],
   [['gateway', 'order'], { TIFFIN_TRANSPORT: 'embedded' }, /^TIFFIN_TRANSPORT .* also run kitchen$/],
 ])('%j with %j is refused', (here, env, message) => {
   expect(() => checkWiring({ here, stateful }, env)).toThrow(message);
+});
+
+test('a gateway alone starts without a service that is not deployed yet, and warns of it', () => {
+  const warnings = checkWiring({ here: ['gateway'], stateful }, { TIFFIN_SERVICE_URLS: 'order=http://order' });
+  expect(warnings).toEqual([expect.stringMatching(/^TIFFIN_SERVICE_URLS .*: kitchen$/)]);
 });

@@ -34,8 +34,8 @@ export function ownWiring({ here, stateful }: Placement, env: Env): Env {
   };
 }
 
-/** Refuses a process that would look ready, but could not reach, answer or deliver to a service elsewhere. */
-export function checkWiring({ here, stateful }: Placement, env: Env): void {
+/** Refuses a process that would look ready, but could not reach, answer or deliver to a service elsewhere. Gives warnings. */
+export function checkWiring({ here, stateful }: Placement, env: Env): string[] {
   const elsewhere = stateful.filter((name) => !here.includes(name));
   const runsService = elsewhere.length < stateful.length;
   if (runsService && elsewhere.length > 0 && env.TIFFIN_TRANSPORT === 'embedded') {
@@ -50,5 +50,7 @@ export function checkWiring({ here, stateful }: Placement, env: Env): void {
     const missing = elsewhere.filter((name) => !namesIn(env[setting]).includes(name));
     return missing.length > 0 ? `${setting} must name each service that runs elsewhere: ${missing.join(', ')}` : [];
   });
-  if (faults.length > 0) throw new StartRefused(faults.join('\n'));
+  // An upgrade takes the gateway first, before a service that is new in its image has been deployed.
+  if (faults.length > 0 && runsService) throw new StartRefused(faults.join('\n'));
+  return faults;
 }

@@ -16,7 +16,12 @@ interface DeadLetter {
   body?: string;
 }
 
-type OneOptions = StackOptions & { service?: string };
+interface Outcome {
+  outcome: string;
+  operator: string | null;
+}
+
+type LetterOptions = StackOptions & { service?: string };
 
 const pathOf = (service: string, id: string): string => `${PATH}/${service}/${encodeURIComponent(id)}`;
 
@@ -29,7 +34,7 @@ async function read(operator: ApiClient, service: string, id: string): Promise<D
   }
 }
 
-async function findOne(id: string, options: OneOptions): Promise<{ operator: ApiClient; letter: DeadLetter }> {
+async function findOne(id: string, options: LetterOptions): Promise<{ operator: ApiClient; letter: DeadLetter }> {
   const operator = await findStack(options).as('operator', 'tiffin-cli');
   const services = await servicesUnder(operator, PATH);
   const asked = options.service ? [options.service] : services;
@@ -59,12 +64,12 @@ export async function listDeadLetters(options: StackOptions & { json?: boolean }
   if (!options.json && rows.length === 0) console.log('No dead letters.');
 }
 
-export async function showDeadLetter(id: string, options: OneOptions): Promise<void> {
+export async function showDeadLetter(id: string, options: LetterOptions): Promise<void> {
   const { body = '', ...fields } = (await findOne(id, options)).letter;
   console.log(`${table(Object.entries(fields).map(([name, value]) => [name, value ?? '?']))}\n\n${printable(body)}`);
 }
 
-export async function replayDeadLetter(id: string, options: OneOptions): Promise<void> {
+export async function replayDeadLetter(id: string, options: LetterOptions): Promise<void> {
   const { operator, letter } = await findOne(id, options);
   await operator.post(`${pathOf(letter.service, id)}/replay`);
   const after = await waitUntil(
@@ -76,10 +81,12 @@ export async function replayDeadLetter(id: string, options: OneOptions): Promise
     { timeoutMs: 30_000 },
   );
   if (after) throw new Error(`It failed again, and is still a dead letter: ${printable(after.error)}`);
-  console.log(`${letter.service} applied ${id}.`);
+  const { outcome, operator: by } = await operator.get<Outcome>(`${pathOf(letter.service, id)}/outcome`);
+  if (outcome === 'discarded') throw new Error(`It was not applied: ${printable(by ?? '')} discarded it meanwhile.`);
+  console.log(`${letter.service} ${outcome} ${id}.`);
 }
 
-export async function discardDeadLetter(id: string, options: OneOptions): Promise<void> {
+export async function discardDeadLetter(id: string, options: LetterOptions): Promise<void> {
   const { operator, letter } = await findOne(id, options);
   await operator.post(`${pathOf(letter.service, id)}/discard`);
   console.log(`${letter.service} discarded ${id}.`);

@@ -19,6 +19,8 @@ function progressOf({ copy, done, total, error }: Rebuild): string {
 export async function rebuild(named: string[], options: StackOptions): Promise<void> {
   const operator = await findStack(options).as('operator', 'tiffin-cli');
   const keepers = await servicesUnder(operator, '/api/rebuilds');
+  if (keepers.length === 0)
+    throw new Error("No service keeps a copy of another's data, so there is nothing to rebuild.");
   const unknown = named.find((name) => !keepers.includes(name));
   if (unknown) throw new Error(`"${unknown}" is not a service that keeps copies. Those are: ${keepers.join(', ')}.`);
   const services = named.length > 0 ? named : keepers;

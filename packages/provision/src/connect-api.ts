@@ -12,7 +12,7 @@ export interface ConnectorStatus {
   tasks: TaskStatus[];
 }
 
-export interface ConnectTimeouts {
+interface ConnectTimeouts {
   /** For one request. */
   timeoutMs: number;
   /** How long a request is repeated while Connect is starting or rebalancing. */

@@ -1,6 +1,6 @@
 export type ConnectorConfig = Record<string, string>;
 
-export interface ConnectorSource {
+interface ConnectorSource {
   /** Of the database, its publication and its slot. */
   name: string;
   connectorLogin: string;
@@ -8,7 +8,7 @@ export interface ConnectorSource {
   urlForConnect: string;
 }
 
-export interface ConnectorOptions {
+interface ConnectorOptions {
   failoverSlot: boolean;
   pollIntervalMs: number;
 }

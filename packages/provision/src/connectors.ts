@@ -16,8 +16,8 @@ interface Servers extends Repair {
 const RESTARTS = 3;
 /** A snapshot of a large outbox comes before streaming. */
 const STREAMING_TIMEOUT_MS = 600_000;
-/** No saga waits for a service that only publishes events, so its connector can poll less often. */
-const SLOWER_OUTSIDE_SAGAS = 4;
+/** Each poll costs CPU, so a connector that no customer waits for polls less often. */
+const SLOWER_UNLESS_URGENT = 8;
 
 function serversOf(admin: pg.Client, cdc: CdcSettings, signal?: AbortSignal): Servers {
   return { admin, connect: new ConnectApi(cdc.connectUrl), dropSlot: (name) => dropSlot(admin, name), signal };
@@ -98,9 +98,11 @@ export async function provisionConnectors(
   const sources = databaseServers.flatMap(({ client, captured }) =>
     captured.map((database) => ({ database, servers: serversOf(client, cdc, signal) })),
   );
+  // A new service's connector waits a minute or two for its password, and the others may have been stopped meanwhile.
+  const existing = await new ConnectApi(cdc.connectUrl).statuses();
+  sources.sort((a, b) => Number(existing.has(b.database.name)) - Number(existing.has(a.database.name)));
   for (const { database, servers } of sources) {
-    const isInSagas = database.component.owns.some((topic) => !topic.endsWith('.events'));
-    const pollIntervalMs = cdc.pollIntervalMs * (isInSagas ? 1 : SLOWER_OUTSIDE_SAGAS);
+    const pollIntervalMs = cdc.pollIntervalMs * (database.component.isUrgent ? 1 : SLOWER_UNLESS_URGENT);
     const failoverSlot = await hasFailoverSlots(servers.admin);
     await ensureConnector(servers, database.name, connectorConfig(database, { failoverSlot, pollIntervalMs }));
   }

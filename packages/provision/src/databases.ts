@@ -17,7 +17,7 @@ export async function refuseEmptyCopies(servers: Connected<ServerSettings>[]): P
         if (!(await exists(other, name))) continue;
         throw new Error(
           `The database ${name} is on ${other.host}:${other.port}, but its service is to use ${client.host}:${client.port}. ` +
-            `Move it first, as docs/databases.md says, or correct ${ownSetting(component.name, 'DATABASE_URL')}.`,
+            `Move it first, as docs/kubernetes.md#moving-a-service says, or correct ${ownSetting(component.name, 'DATABASE_URL')}.`,
         );
       }
     }

@@ -6,7 +6,7 @@ import { scramVerifier } from './scram.ts';
 const INVALID_PASSWORD = '28P01';
 export const INSUFFICIENT_PRIVILEGE = '42501';
 
-export interface Login {
+interface Login {
   user: string;
   password: string;
   database: string;

@@ -13,7 +13,7 @@ import { forConnect, forKafka, forPostgres, retryUpTo } from './waiting.ts';
 
 export type Step = 'databases' | 'topics' | 'connectors';
 
-export interface ProvisionOptions {
+interface ProvisionOptions {
   signal?: AbortSignal;
   /** Also sends every retained outbox row again. */
   resend?: boolean;

@@ -11,7 +11,7 @@ import {
 } from '@tiffin/kit';
 import { waitUntil } from '@tiffin/system';
 import type { ServiceDatabase } from './settings.ts';
-import { topicsOf } from './topics.ts';
+import { topicsOf, withKafkaAdmin } from './topics.ts';
 
 /** Marks each partition that has lost records, for the readers that wait there. Every sender must be stopped. */
 export async function markResend(components: Component[], env: Env): Promise<void> {
@@ -42,14 +42,11 @@ function unlessRunningOrGone(error: Error & { groups?: { errorCode?: number }[] 
 
 /** A stopped service may have a restored database, which its offsets are ahead of. Without them it reads all again. */
 export async function rewindStoppedReaders(components: Component[], env: Env): Promise<void> {
-  const admin = await kafkaAdmin(env);
-  try {
+  await withKafkaAdmin(env, async (admin) => {
     const { groups } = await admin.describeGroups(components.map(({ name }) => consumerGroup(name)));
     const stopped = groups.filter(({ state }) => state === 'Empty').map(({ groupId }) => groupId);
     if (stopped.length > 0) await admin.deleteGroups(stopped).catch(unlessRunningOrGone);
-  } finally {
-    await admin.disconnect();
-  }
+  });
 }
 
 /** Makes the relays send the retained rows again. They wait, for their locks, until `whileStopped` has ended. */

@@ -8,7 +8,7 @@ import {
   postgresUrl,
   readSettings,
 } from '@tiffin/kit';
-import { hasDatabase } from '@tiffin/launcher';
+import { statefulOf } from '@tiffin/launcher';
 import type pg from 'pg';
 import { z } from 'zod';
 import { adminDatabaseOf, type DatabaseServer, databaseServers } from './servers.ts';
@@ -74,7 +74,9 @@ function readTopicSettings(env: Env): TopicSettings {
   const settings = readSettings(
     {
       TIFFIN_KAFKA_BROKERS: text,
+      /** @setting Provisioning fails if an existing topic has another count. */
       TIFFIN_TOPIC_PARTITIONS: z.coerce.number().int().min(1).max(1000).default(12),
+      /** @setting [the broker's] The replication factor of new topics. */
       TIFFIN_TOPIC_REPLICAS: z.coerce.number().int().min(1).max(100).optional(),
     },
     env,
@@ -85,12 +87,25 @@ function readTopicSettings(env: Env): TopicSettings {
 function readCdcSettings(env: Env): CdcSettings {
   const settings = readSettings(
     {
+      /** @setting [required with Debezium] Kafka Connect's REST API. A login in it is sent as Basic authorization. */
       TIFFIN_CONNECT_URL: z.url({ protocol: /^https?$/ }),
+      /**
+       * @setting What a connector holds in place of its password. Connect needs that config provider. `%SERVICE%` and
+       * `%service%` stand for the name.
+       */
       TIFFIN_CONNECT_PASSWORD_REFERENCE: z
         .string()
         .regex(/^\$\{\w+:.+\}$/, 'must be a config provider reference such as ${env:NAME}')
         .default('${env:TIFFIN_%SERVICE%_CDC_PASSWORD}'),
-      TIFFIN_CDC_POLL_INTERVAL: duration('35ms'),
+      /**
+       * @setting A message waits for this up to twice, and Connect's idle CPU rises as it falls. A service that is not
+       * urgent gets eight times as much.
+       */
+      TIFFIN_CDC_POLL_INTERVAL: duration('8ms'),
+      /**
+       * @setting Makes the login `tiffin_monitor`, which may only connect to the admin's database and drop Tiffin's
+       * slots. With Debezium, the monitor requires it.
+       */
       TIFFIN_MONITOR_DATABASE_PASSWORD: text.optional(),
     },
     env,
@@ -103,6 +118,11 @@ function readCdcSettings(env: Env): CdcSettings {
   };
 }
 
+/**
+ * @setting TIFFIN_CONNECT_DATABASE_URL [TIFFIN_DATABASE_URL] The server as Connect reaches it.
+ * @setting TIFFIN_<SERVICE>_CONNECT_DATABASE_URL [the service's database URL] The same, for a server of the
+ * service's own.
+ */
 function urlForConnect({ url, isShared, settingName }: DatabaseServer, env: Env): string {
   const name = settingName('CONNECT_DATABASE_URL');
   const isOfAnotherServer = name === 'TIFFIN_CONNECT_DATABASE_URL' && !isShared;
@@ -120,6 +140,9 @@ function readDatabases({ url, services }: DatabaseServer, components: Component[
   });
 }
 
+/**
+ * @setting TIFFIN_<SERVICE>_CDC_PASSWORD [required with Debezium] Of the connector's login, `tiffin_SERVICE_cdc`.
+ */
 function capture(server: DatabaseServer, databases: ServiceDatabase[], cdc: CdcSettings, env: Env): CapturedDatabase[] {
   const settings = databases.map(({ component }) => ownSetting(component.name, 'CDC_PASSWORD'));
   const passwords = readTexts(settings, env);
@@ -134,6 +157,13 @@ function capture(server: DatabaseServer, databases: ServiceDatabase[], cdc: CdcS
   }));
 }
 
+/**
+ * @setting TIFFIN_DATABASE_ADMIN_USER [required] A login with `CREATEDB`, `CREATEROLE` and `REPLICATION`.
+ * @setting TIFFIN_DATABASE_ADMIN_PASSWORD [required] Its password.
+ * @setting TIFFIN_DATABASE_ADMIN_DATABASE [`postgres`] The database that it and the monitor connect to.
+ * @setting TIFFIN_<SERVICE>_DATABASE_ADMIN_USER [the shared server's] For a server of the service's own. So are
+ * `_PASSWORD` and `_DATABASE`.
+ */
 function readAdmin(server: DatabaseServer, env: Env): pg.ClientConfig {
   const names = ['DATABASE_ADMIN_USER', 'DATABASE_ADMIN_PASSWORD'].map(server.settingName);
   const [user = '', password = ''] = readTexts(names, env);
@@ -145,12 +175,13 @@ export function readProvisionSettings(components: Component[], env: Env): Provis
     {
       // No default: provisioning for a transport without Debezium drops the replication slots.
       TIFFIN_TRANSPORT: z.enum(['embedded', 'kafka', 'relay']),
+      /** @setting How long to wait for each server that is starting, and for Connect to have the passwords. */
       TIFFIN_PROVISION_WAIT: duration('1m'),
     },
     env,
   );
   const cdc = settings.TIFFIN_TRANSPORT === 'kafka' ? readCdcSettings(env) : undefined;
-  const stateful = components.filter(hasDatabase).map(({ name }) => name);
+  const stateful = statefulOf(components);
   return {
     components,
     servers: databaseServers(stateful, env).map((server) => {

@@ -1,4 +1,4 @@
-import { type Component, kafkaAdmin } from '@tiffin/kit';
+import { type Component, type Env, kafkaAdmin } from '@tiffin/kit';
 import { waitUntil } from '@tiffin/system';
 import { heartbeatTopic } from './connector-config.ts';
 import type { ProvisionSettings, TopicSettings } from './settings.ts';
@@ -8,6 +8,15 @@ type Admin = Awaited<ReturnType<typeof kafkaAdmin>>;
 interface Topic {
   topic: string;
   numPartitions: number;
+}
+
+export async function withKafkaAdmin<T>(env: Env, work: (admin: Admin) => Promise<T>): Promise<T> {
+  const admin = await kafkaAdmin(env);
+  try {
+    return await work(admin);
+  } finally {
+    await admin.disconnect();
+  }
 }
 
 async function createMissing(admin: Admin, topics: Topic[], replicationFactor = -1): Promise<void> {
@@ -38,20 +47,15 @@ export function topicsOf(components: Component[]): string[] {
   return [...new Set(components.flatMap(({ owns, reads }) => [...owns, ...reads]))];
 }
 
-export async function lacksTopics(components: Component[], env: NodeJS.ProcessEnv): Promise<boolean> {
-  const admin = await kafkaAdmin(env);
-  try {
-    const existing = await admin.listTopics();
-    return topicsOf(components).some((topic) => !existing.includes(topic));
-  } finally {
-    await admin.disconnect();
-  }
+export async function lacksTopics(components: Component[], env: Env): Promise<boolean> {
+  const existing = await withKafkaAdmin(env, (admin) => admin.listTopics());
+  return topicsOf(components).some((topic) => !existing.includes(topic));
 }
 
 export async function provisionTopics(
   { components, servers }: ProvisionSettings,
   { partitions, replicas }: TopicSettings,
-  env: NodeJS.ProcessEnv,
+  env: Env,
   signal?: AbortSignal,
 ): Promise<void> {
   const names = topicsOf(components);
@@ -61,17 +65,14 @@ export async function provisionTopics(
       .flatMap(({ captured }) => captured)
       .map(({ name }) => ({ topic: heartbeatTopic(name), numPartitions: 1 })),
   ];
-  const admin = await kafkaAdmin(env);
-  try {
+  const counts = await withKafkaAdmin(env, async (admin) => {
     await createMissing(admin, topics, replicas);
-    const counts = await partitionCounts(admin, names, signal);
-    const different = names.find((name) => counts.get(name) !== partitions);
-    if (different === undefined) return;
-    throw new Error(
-      `The topic ${different} has ${counts.get(different)} partitions, but TIFFIN_TOPIC_PARTITIONS is ${partitions}. ` +
-        "Another count would move an order's messages to another partition, out of order, so it is not changed.",
-    );
-  } finally {
-    await admin.disconnect();
-  }
+    return partitionCounts(admin, names, signal);
+  });
+  const different = names.find((name) => counts.get(name) !== partitions);
+  if (different === undefined) return;
+  throw new Error(
+    `The topic ${different} has ${counts.get(different)} partitions, but TIFFIN_TOPIC_PARTITIONS is ${partitions}. ` +
+      "Another count would move a key's messages to another partition, out of order, so it is not changed.",
+  );
 }

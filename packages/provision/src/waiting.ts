@@ -7,7 +7,7 @@ import { ConnectUnavailable } from './connect-api.ts';
 type Reason = (error: unknown) => string | undefined;
 
 /** Repeats `attempt` while it fails for a temporary reason. */
-export type Retrying = <T>(reason: Reason, attempt: () => Promise<T>) => Promise<T>;
+type Retrying = <T>(reason: Reason, attempt: () => Promise<T>) => Promise<T>;
 
 const INTERVAL_MS = 2000;
 

@@ -1,11 +1,9 @@
 export { claimDataFolder } from './claim-data-folder.ts';
-export { type Plan, serviceEnvironment } from './plan/environment.ts';
+export { issuer } from './issuer.ts';
+export { type Plan, serviceEnvironment, type StandIns } from './plan/environment.ts';
 export { layOut, portsNeeded, type Shape } from './plan/layout.ts';
-export { newSignIn } from './plan/sign-in-link.ts';
 export { resend } from './resend/command.ts';
 export { run } from './run/command.ts';
-export { issuer } from './stand-ins/issuer.ts';
-export { sandbox } from './stand-ins/sandbox.ts';
 export { up } from './up/command.ts';
-export type { UpOptions } from './up/local-stack.ts';
-export { startSandbox, startServices } from './up/start-parts.ts';
+export type { DemoStack, UpOptions } from './up/local-stack.ts';
+export { ownPart, startServices, startStandIns } from './up/start-parts.ts';

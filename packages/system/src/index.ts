@@ -1,6 +1,7 @@
+export { type App, currentApp, importFromApp } from './app.ts';
 export { errorCode, errorMessage } from './error-details.ts';
 export { readJson, writeJson } from './json-file.ts';
-export { cacheFolder, MAIN_SCRIPT, PACKAGE_FOLDER, SERVICES_FOLDER } from './paths.ts';
+export { cacheFolder, MAIN_SCRIPT, PACKAGE_FOLDER } from './paths.ts';
 export { holdPort, localUrl, LOOPBACK, reservePorts } from './ports.ts';
 export { openPrivateFolder } from './private-folder.ts';
 export { EXIT_REFUSED } from './processes/exit-codes.ts';

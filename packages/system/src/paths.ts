@@ -1,12 +1,7 @@
 // This file stays directly under src/, where the bundles are too, so that its URLs hold in both.
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-
-/** Holds NAME/src/index.js for each service. */
-export const SERVICES_FOLDER = process.env.TIFFIN_SERVICES_FOLDER
-  ? pathToFileURL(`${resolve(process.env.TIFFIN_SERVICES_FOLDER)}/`)
-  : new URL('../../../services/', import.meta.url);
+import { fileURLToPath } from 'node:url';
 
 /** The folder with package.json, as seen from the bundles in dist/. */
 export const PACKAGE_FOLDER = fileURLToPath(new URL('../../../../', import.meta.url));
@@ -14,7 +9,10 @@ export const PACKAGE_FOLDER = fileURLToPath(new URL('../../../../', import.meta.
 /** The built command, which runs without building again. */
 export const MAIN_SCRIPT = fileURLToPath(new URL('../../cli/src/main.js', import.meta.url));
 
-/** Holds downloads, which all of a user's stacks share. */
+/**
+ * Holds downloads, which all of a user's stacks share.
+ * @setting TIFFIN_CACHE [`$XDG_CACHE_HOME/tiffin`, or `~/.cache/tiffin`] Where downloads go.
+ */
 export function cacheFolder(): string {
   const { TIFFIN_CACHE, XDG_CACHE_HOME } = process.env;
   return resolve(TIFFIN_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'tiffin'));

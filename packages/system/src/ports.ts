@@ -9,7 +9,7 @@ const FIRST_PORT = 20_000;
 const BLOCK_SIZE = 120;
 const BLOCKS = 100;
 
-export interface PortBlock {
+interface PortBlock {
   first: number;
   release(): Promise<void>;
 }

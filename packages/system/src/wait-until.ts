@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorMessage } from './error-details.ts';
 
-export interface WaitOptions {
+interface WaitOptions {
   signal?: AbortSignal;
   /** Default: three minutes, which is ample for a JVM on a busy laptop. */
   timeoutMs?: number;

@@ -1,4 +1,4 @@
-import { Problem, notFound, setting, unavailable } from '@tiffin/kit';
+import { Problem, notFound, unavailable } from '@tiffin/kit';
 import express, { Router, type ErrorRequestHandler } from 'express';
 import { z } from 'zod';
 
@@ -27,20 +27,13 @@ async function pass(sandbox: string, body: unknown): Promise<Problem | undefined
   return unavailable('The sandbox');
 }
 
-/**
- * Lets a browser pass or fail a 3-D Secure challenge of the sandbox. As with Stripe.js, the client secret is all that it
- * shows. Without this setting there is no such route, and the sandbox's other controls never have one.
- */
-export const sandboxChallenge = setting(
-  { TIFFIN_SANDBOX_URL: z.url({ protocol: /^https?$/ }).optional() },
-  ({ TIFFIN_SANDBOX_URL: sandbox }): Router | undefined => {
-    if (!sandbox) return undefined;
-    return Router()
-      .use(PATH, express.json({ limit: '1kb' }), refuseUnreadable)
-      .post(PATH, async (request, response) => {
-        const problem = await pass(sandbox, request.body);
-        if (problem) problem.send(response);
-        else response.status(204).end();
-      });
-  },
-);
+/** Lets a browser pass or fail a 3-D Secure challenge of the sandbox. As with Stripe.js, the client secret is all that it shows. */
+export function sandboxChallenge(sandbox: string): Router {
+  return Router()
+    .use(PATH, express.json({ limit: '1kb' }), refuseUnreadable)
+    .post(PATH, async (request, response) => {
+      const problem = await pass(sandbox, request.body);
+      if (problem) problem.send(response);
+      else response.status(204).end();
+    });
+}

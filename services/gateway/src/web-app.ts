@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { localSignIn } from './local-sign-in.ts';
 import { pagePolicy } from './page-policy.ts';
 import { sandboxChallenge } from './sandbox-challenge.ts';
+import { sandboxOnboarding } from './sandbox-onboarding.ts';
 
 /** Where scripts/build.js puts the app, beside this service's bundle. */
 const BUILT_APP = fileURLToPath(new URL('../web', import.meta.url));
@@ -21,7 +22,9 @@ const signInSettings = setting(
     TIFFIN_JWT_ISSUER: z.string().optional(),
     TIFFIN_JWT_AUDIENCE: audienceList.optional(),
     TIFFIN_JWT_ROLE_CLAIM: z.string().default('role'),
+    /** @setting The web app's client at the identity provider. Without it, the app takes only a pasted token. */
     TIFFIN_OIDC_CLIENT_ID: z.string().optional(),
+    /** @setting The scopes that the web app asks for, with spaces between them. */
     TIFFIN_OIDC_SCOPE: z
       .string()
       .refine((scope) => scope.split(' ').includes('openid'), 'must include openid')
@@ -39,6 +42,7 @@ const signInSettings = setting(
 /** Every visitor can read this key, so a secret one must never get this far. */
 const publishableKey = setting(
   {
+    /** @setting Gives the web app Stripe's card form. It must begin with `pk_`. */
     TIFFIN_STRIPE_PUBLISHABLE_KEY: z
       .string()
       .regex(
@@ -50,24 +54,33 @@ const publishableKey = setting(
   (values) => values.TIFFIN_STRIPE_PUBLISHABLE_KEY,
 );
 
+/** Without it the sandbox has no route here, and its other controls never have one. */
+const sandboxUrl = setting(
+  {
+    /** @setting Set if the card processor is the sandbox. The web app then offers its test cards and its challenge. */
+    TIFFIN_SANDBOX_URL: z.url({ protocol: /^https?$/ }).optional(),
+  },
+  (values) => values.TIFFIN_SANDBOX_URL,
+);
+
 /** The web app, and the settings that it needs, which anyone may read. Throws if one is not valid. */
 export function webApp(env: Env): Router {
   const signIn = localSignIn({ env });
-  const challenge = sandboxChallenge({ env });
+  const sandbox = sandboxUrl({ env });
   const config = {
     currency: currency({ env }),
     timeZone: timeZone({ env }),
     ...signInSettings({ env }),
     local: signIn !== undefined,
     stripePublishableKey: publishableKey({ env }),
-    sandbox: challenge ? true : undefined,
+    sandbox: sandbox ? true : undefined,
   };
   const policy = pagePolicy(config.oidc?.issuer, processLog({ env }), {
     withStripe: Boolean(config.stripePublishableKey),
   });
   const router = Router();
   if (signIn) router.post('/local-sign-in', signIn);
-  if (challenge) router.use(challenge);
+  if (sandbox) router.use(sandboxChallenge(sandbox), sandboxOnboarding(sandbox));
   router.use(async (_, response, next) => {
     response.setHeader('content-security-policy', await policy());
     next();

@@ -5,7 +5,7 @@ import { deliveryDifferences } from './delivery-rules.ts';
 import { hasEnded, type Line, type Order, type OrderView, type Ticket, wasPickedUp } from './order-view.ts';
 import { describeUnits } from './removal-rules.ts';
 
-export const COOKED = ['ACCEPTED', 'COOKING', 'READY'];
+export const ACCEPTED_TO_READY = ['ACCEPTED', 'COOKING', 'READY'];
 
 function describe({ quantity, itemId, price, options = [] }: Line): string {
   const chosen = options.map((option) => `${option.id} at ${option.price}`).join(' and ');
@@ -75,7 +75,7 @@ function undeliveredDetails(order: Order, view: OrderView): Detail[] {
 
 function pickupProgressOf({ state, handedOverAt }: Ticket): string | undefined {
   if (handedOverAt) return state === 'READY' ? 'delivered' : undefined;
-  return COOKED.includes(state) ? state.toLowerCase() : undefined;
+  return ACCEPTED_TO_READY.includes(state) ? state.toLowerCase() : undefined;
 }
 
 function progressOf({ ticket, delivery }: OrderView): string | null | undefined {
@@ -84,7 +84,7 @@ function progressOf({ ticket, delivery }: OrderView): string | null | undefined 
   if (!ticket || !delivery) return undefined;
   if (ticket.state === 'READY' && ['PICKED_UP', 'FAILED'].includes(delivery.state)) return 'on_the_way';
   if (ticket.state === 'READY' && delivery.state === 'DELIVERED') return 'delivered';
-  const isWaiting = COOKED.includes(ticket.state) && ['WAITING', 'ASSIGNED'].includes(delivery.state);
+  const isWaiting = ACCEPTED_TO_READY.includes(ticket.state) && ['WAITING', 'ASSIGNED'].includes(delivery.state);
   return isWaiting ? ticket.state.toLowerCase() : undefined;
 }
 

@@ -3,7 +3,7 @@ import { type Detail, type Difference, found } from '../check.ts';
 import { repairs } from '../repairs.ts';
 import { hasEnded, type Order, type OrderView } from './order-view.ts';
 import type { Queue } from './queue.ts';
-import { COOKED, failureOf } from './state-rules.ts';
+import { ACCEPTED_TO_READY, failureOf } from './state-rules.ts';
 
 const HOUR_MS = 3_600_000;
 /** A store can promise food for a day from now. The hour is for clocks that differ. */
@@ -16,7 +16,7 @@ const isOver = (order: Order): boolean =>
 function dueAt({ progress, expectedAt, promisedAt, placedAt }: Order, { ticket }: OrderView): number | undefined {
   // An order that version 0.1 accepted is expected an hour after it was placed, whatever its ticket says.
   if (progress !== null && expectedAt === null) return Date.parse(placedAt) + HOUR_MS;
-  const onTicket = ticket && COOKED.includes(ticket.state) && ticket.readyAt;
+  const onTicket = ticket && ACCEPTED_TO_READY.includes(ticket.state) && ticket.readyAt;
   const times = [expectedAt, onTicket].flatMap((time) => (time ? Date.parse(time) : []));
   // Delays excuse an hour at most.
   if (promisedAt) times.push(Date.parse(promisedAt) + HOUR_MS);

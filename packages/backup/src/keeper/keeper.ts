@@ -22,8 +22,8 @@ import { type Cluster, describeCluster, sourceOf } from './source.ts';
 
 const BASE_EVERY_MS = 24 * 60 * 60 * 1000;
 const BASE_RETRY_MS = 5 * 60 * 1000;
-/** The processor's keys are never written down, and the rest of these are in the secrets or of no use to a restore. */
-const NOT_KEPT = /(SECRET|TOKEN|PASSWORD|_KEY|_BIN|_CACHE|_FOLDER)$/;
+/** The processor's keys and the SMTP login are never written down, and the rest of these are in the secrets or of no use to a restore. */
+const NOT_KEPT = /(SECRET|TOKEN|PASSWORD|_KEY|_SMTP_URL|_BIN|_CACHE|_FOLDER)$/;
 
 /** Does what DIR/backup.json asks for. */
 class Keeper {

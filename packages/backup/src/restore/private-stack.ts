@@ -4,16 +4,16 @@ import { join } from 'node:path';
 import { type ApiClient, localStack } from '@tiffin/client';
 import { newSecrets, withServices, writeSecrets } from '@tiffin/data-folder';
 import { checkSettings, type Component } from '@tiffin/kit';
-import { hasDatabase } from '@tiffin/launcher';
+import { statefulOf } from '@tiffin/launcher';
+import { sandboxOf } from '@tiffin/marketplace';
 import {
   layOut,
-  newSignIn,
   type Plan,
   portsNeeded,
   serviceEnvironment,
   type Shape,
-  startSandbox,
   startServices,
+  startStandIns,
 } from '@tiffin/stack';
 import { localUrl, reservePorts, type Supervisor } from '@tiffin/system';
 import type { SeriesFacts } from '../folder.ts';
@@ -33,15 +33,14 @@ export async function planStack(
   writeSecrets(workspace, secrets);
   const { first } = await reservePorts(dataFolder, portsNeeded(shape));
   const given = Object.entries(process.env).filter(([, value]) => value);
-  return {
+  const plan = {
     ...layOut(shape, first, 0),
     dataFolder,
     secrets,
-    signIn: await newSignIn(workspace),
-    stateful: components.filter(hasDatabase).map(({ name }) => name),
-    sandbox: facts.processor === 'sandbox',
+    stateful: statefulOf(components),
     userEnv: { ...facts.settings, ...Object.fromEntries(given) },
   };
+  return facts.processor === 'sandbox' ? { ...plan, standIns: sandboxOf(plan) } : plan;
 }
 
 /** A start that was refused may have left an empty journal. */
@@ -55,7 +54,7 @@ export function checkStack(components: Component[], plan: Plan): void {
 }
 
 export async function startStack(supervisor: Supervisor, plan: Plan, workspace: string): Promise<ApiClient> {
-  await startSandbox(supervisor, plan);
+  await startStandIns(supervisor, plan);
   await startServices(supervisor, plan);
   return localStack(localUrl(plan.ports.public), workspace).as('operator', 'tiffin-restore');
 }

@@ -89,8 +89,8 @@ async function changesSince(operator: ApiClient, moment?: Date): Promise<Omit<Re
 }
 
 /**
- * Reconciling only has payment and settlement read the processor again, so it is safe at any time. What cannot be adopted is left as a
- * finding.
+ * Reconciling only has payment and settlement read the processor again, so it is safe at any time. What cannot be
+ * adopted is left as a finding.
  */
 export async function reconcile(operator: ApiClient, moment?: Date): Promise<Reconciled> {
   // The audit passes over work that is under way, so the payments that are open go first.

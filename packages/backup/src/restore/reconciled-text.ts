@@ -6,7 +6,7 @@ const section = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? [heading, ...lines.map((line) => `  ${printable(line)}`), ''] : [];
 
 const BANK_WARNING = `Tiffin cannot see your bank. If you pay anyone by bank, book the payouts that the bank has made since, before you
-send it another file: docs/recovery.md#payouts-by-bank
+send it another file: docs/recovery.md#what-the-bank-has-paid-since
 `;
 
 export function reconciledText(reconciled: Reconciled): string {

@@ -102,7 +102,7 @@ export async function restore(path: string, { data, pgdata, until, salvage }: Re
     const replay = { cluster: join(folder, 'cluster'), port: plan.ports.postgres, until };
     const report = await withRestored(choice, replay, logsFolder, async (moment) => {
       const reached = `Restored every database to ${moment.toISOString()}.\n\n`;
-      if (plan.sandbox && !hasSandboxData(dataFolder)) return reached + NO_SANDBOX;
+      if (facts.processor === 'sandbox' && !hasSandboxData(dataFolder)) return reached + NO_SANDBOX;
       console.error('Reconciling with the processor...');
       try {
         return reached + reconciledText(await reconcile(await startStack(supervisor, plan, folder), moment));

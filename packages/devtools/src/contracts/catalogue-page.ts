@@ -4,7 +4,7 @@ import { fieldsOf } from './fields.ts';
 const INTRODUCTION = `# The messages
 
 \`npx tiffin contracts\` writes this page from the code, with the schemas in [asyncapi.json](asyncapi.json).
-[Changing a message](contracts.md) has the rules.`;
+\`npx tiffin contracts check\` says whether a change to them is safe.`;
 
 function rowOf(message: Message): string {
   const ignoring = message.readers.flatMap(({ service, ignoresBecause: why }) =>

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as contracts from '@tiffin/contracts';
 import { loadComponents } from '@tiffin/launcher';
+import { currentApp, importFromApp } from '@tiffin/system';
 import { type Document, documentOf, messagesIn } from './asyncapi.ts';
 import { pageOf } from './catalogue-page.ts';
 import { catalogueOf, type Message } from './catalogue.ts';
@@ -10,18 +10,31 @@ import { findingsIn } from './check.ts';
 
 const DOCUMENT = 'asyncapi.json';
 
-const currentMessages = async (): Promise<Message[]> => catalogueOf(contracts, await loadComponents());
+const currentMessages = async (): Promise<Message[]> =>
+  catalogueOf((await importFromApp<object>('contracts')) ?? {}, await loadComponents());
+
+/** Both files say which command writes them. */
+const isSomeoneElses = (path: string): boolean =>
+  existsSync(path) && !readFileSync(path, 'utf8').includes('tiffin contracts`');
 
 export async function writeContracts({ out }: { out: string }): Promise<void> {
+  const [document, page] = [join(out, DOCUMENT), join(out, 'messages.md')];
+  const other = [document, page].find(isSomeoneElses);
+  if (other) throw new Error(`${other} was not written by this command. Move it, or choose another folder with --out.`);
   const messages = await currentMessages();
   mkdirSync(out, { recursive: true });
-  writeFileSync(join(out, DOCUMENT), `${JSON.stringify(documentOf(messages), null, 2)}\n`);
-  writeFileSync(join(out, 'messages.md'), pageOf(messages));
-  console.log(`Wrote ${messages.length} messages to ${join(out, DOCUMENT)} and ${join(out, 'messages.md')}.`);
+  writeFileSync(document, `${JSON.stringify(documentOf(messages), null, 2)}\n`);
+  writeFileSync(page, pageOf(messages));
+  console.log(`Wrote ${messages.length} messages to ${document} and ${page}.`);
 }
 
 function git(...args: string[]): string | undefined {
-  const { status, stdout } = spawnSync('git', args, { encoding: 'utf8', maxBuffer: 2 ** 26 });
+  const { folder, isBuiltIn } = currentApp();
+  const { status, stdout } = spawnSync('git', args, {
+    cwd: isBuiltIn ? undefined : folder,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26,
+  });
   return status === 0 ? stdout : undefined;
 }
 
@@ -31,7 +44,8 @@ function messagesAt(given: string | undefined): Message[] {
   const commit = git('rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`)?.trim();
   if (given && !commit)
     throw new Error(`Git has no commit ${ref} here. Run this in a clone, or name another with --against.`);
-  const text = commit && git('show', `${commit}:docs/${DOCUMENT}`);
+  // An app may be one folder of a larger repository.
+  const text = commit && git('show', `${commit}:${currentApp().isBuiltIn ? '' : './'}docs/${DOCUMENT}`);
   if (text) return messagesIn(JSON.parse(text) as Document);
   console.error(`${ref} has no docs/${DOCUMENT} to compare with, so only the subscribers' decisions are checked.`);
   return [];

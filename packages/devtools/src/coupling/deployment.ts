@@ -1,64 +1,58 @@
-import { DateTime } from 'luxon';
+import { quoted } from '@tiffin/spreadsheet';
+import { ROLLBACK, type Cells } from './columns.ts';
+import { changesIn, entriesOf, isNothing } from './names.ts';
+import type { Time } from './times.ts';
 
-/** Names and IDs are in lower case, so that a log's letter case makes no difference. */
-export interface Deployment {
-  /** Milliseconds since 1970. */
-  readonly at: number;
-  /** As the log writes it, in the log's own time zone. */
-  readonly day: string;
+export interface Deployment extends Time {
+  readonly row: number;
   readonly service: string;
-  readonly change: string;
+  /** None if the log does not say. */
+  readonly changes: readonly string[];
   /** The services or changes that it had to follow. */
   readonly after: readonly string[];
   readonly rolledBack: boolean;
 }
 
-/** `rolledBack`, `Rolled back` and `ROLLED_BACK` are one column. */
-export const columnName = (written: string): string => written.toLowerCase().replace(/[\s_-]/g, '');
-
-export const REQUIRED_COLUMNS = ['time', 'service', 'change'];
-
-const AS_WRITTEN = { zone: 'UTC', setZone: true };
-
-/** What spreadsheets turn a time into. 03/04/2026 is not here, since it means two different days. */
-const LOCAL_FORMATS = ['yyyy-M-d', 'yyyy/M/d', 'd.M.yyyy'].flatMap((date) => [`${date} H:mm`, `${date} H:mm:ss`, date]);
-
-function readTime(text: string): DateTime<true> {
-  // Luxon would take a bare time for today, and a bare year for its first day.
-  if (/^\d{4}-\d\d-\d\d/.test(text)) {
-    for (const time of [DateTime.fromISO(text, AS_WRITTEN), DateTime.fromSQL(text, AS_WRITTEN)])
-      if (time.isValid) return time;
-  }
-  for (const format of LOCAL_FORMATS) {
-    const time = DateTime.fromFormat(text, format, AS_WRITTEN);
-    if (time.isValid) return time;
-  }
-  throw new Error(
-    `cannot read the time "${text.slice(0, 60)}". Write it like 2026-03-04 or 2026-03-04T15:30:00+09:00.`,
-  );
+/** A log may have the date in one column and the time of day in another. */
+export function timeOf(cell: Cells): string {
+  const time = cell('time');
+  const hasYear = /\d{4}/.test(time.replace(/[+-]\d{4}\b/, ''));
+  return hasYear ? time : `${cell('date')} ${time}`.trim();
 }
 
-function readFlag(text: string): boolean {
-  if (['true', 'yes', 'y', '1', 'x'].includes(text)) return true;
-  if (['false', 'no', 'n', '0', ''].includes(text)) return false;
-  throw new Error(`cannot read the rolledBack "${text.slice(0, 60)}". Write true or false.`);
+function saysRolledBack(status: string): boolean {
+  const [said] = ROLLBACK.exec(status) ?? [];
+  if (said === undefined || said === status) return said !== undefined;
+  throw new Error(`cannot tell whether the status ${quoted(status)} is a rollback. Add the column rolledBack.`);
 }
 
-/** `cells` is one row's text by `columnName`. */
-export function readDeployment(cells: ReadonlyMap<string, string>): Deployment {
-  const cell = (name: string): string => cells.get(name)?.trim().normalize() ?? '';
-  const missing = REQUIRED_COLUMNS.find((name) => !cell(name));
-  if (missing) throw new Error(`it has no ${missing}.`);
-  const time = readTime(cell('time'));
-  const after = cell('after')
-    .toLowerCase()
-    .split(/[,;|"[\]]/);
-  return {
-    at: time.toMillis(),
-    day: time.toISODate(),
-    service: cell('service').toLowerCase(),
-    change: cell('change').toLowerCase(),
-    after: after.map((name) => name.trim()).filter(Boolean),
-    rolledBack: readFlag(cell('rolledback').toLowerCase()),
-  };
+const ONE_OR_SEVERAL: readonly [RegExp, string][] = [
+  [/^\d{1,3}(,\d{3})+$/, 'Leave out the commas, or put a space after each'],
+  // One that begins with a year is one.
+  [/^(?!20\d\d\/)([a-z]\w*-|#)?\d+(\/\d+)+$/i, 'Write one without a slash, and several in full with spaces between'],
+];
+
+function changesOf(cell: string): string[] {
+  const entries = entriesOf(cell, 'change');
+  const [, advice] = ONE_OR_SEVERAL.find(([pattern]) => pattern.test(cell)) ?? [];
+  if (advice) throw new Error(`the change ${quoted(cell)} may be one number or several. ${advice}.`);
+  return changesIn(entries);
+}
+
+function wasRolledBack(cell: Cells): boolean {
+  const flag = cell('rolledBack').toLowerCase();
+  if (['true', 't', 'yes', 'y', '1', 'x', '✓', '✔'].includes(flag)) return true;
+  if (['false', 'f', 'no', 'n', '0'].includes(flag)) return false;
+  if (isNothing(flag) && !/\p{S}/u.test(flag)) return saysRolledBack(cell('status'));
+  throw new Error(`cannot read the rolledBack ${quoted(flag)}. Write true or false.`);
+}
+
+/** One for each service that the row names. */
+export function readDeployments(row: number, cell: Cells, time: Time): Deployment[] {
+  const services = entriesOf(cell('service'), 'service');
+  if (services.length === 0) throw new Error('it has no service.');
+  const changes = changesOf(cell('change'));
+  const after = entriesOf(cell('after'), 'after');
+  const rolledBack = wasRolledBack(cell);
+  return services.map((service) => ({ row, ...time, service, changes, after, rolledBack }));
 }

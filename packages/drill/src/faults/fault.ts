@@ -1,6 +1,6 @@
 import type { SeededRandom } from '@tiffin/demo';
 import type { DrillStack } from '../stack/drill-stack.ts';
-import type { Harness } from '../traffic/order-driver.ts';
+import type { Harness } from '../traffic/harness.ts';
 
 export interface FaultContext {
   readonly stack: DrillStack;

@@ -2,12 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { SeededRandom } from '@tiffin/demo';
 import { SAGAS } from '@tiffin/kit';
 import { waitForHttp } from '@tiffin/system';
-import type { Accepted, SeenOrder } from '../record.ts';
+import { type Accepted, isDecided, type SeenOrder } from '../record.ts';
 import type { DrillStack } from '../stack/drill-stack.ts';
 import type { DuplicateCount } from '../stack/duplicate-count.ts';
 import type { Callers } from '../traffic/callers.ts';
 import { checkOut, plainBasket } from '../traffic/checkout.ts';
-import { isDecided } from '../traffic/order-driver.ts';
 import type { Fault, FaultContext } from './fault.ts';
 import type { FaultKind } from './schedule.ts';
 
@@ -29,7 +28,7 @@ export interface InjectedFault {
   repeatsApplied: boolean;
 }
 
-export interface Probing {
+interface Probing {
   /** With connections of their own, so that a probe does not queue behind the load. */
   readonly callers: Callers;
   readonly accepted: Accepted;

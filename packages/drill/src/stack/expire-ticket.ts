@@ -13,6 +13,7 @@ const BRING_FORWARD = `
  * would hold for every ticket, and close every store.
  */
 export async function expireTicket(stack: DrillStack, orderId: string, signal: AbortSignal): Promise<void> {
-  const move = (): Promise<unknown> => stack.inDatabase('kitchen', (client) => client.query(BRING_FORWARD, [orderId]));
-  await waitUntil("the kitchen's database", move, { signal, intervalMs: 500 });
+  const move = (): Promise<boolean> =>
+    stack.inDatabase('kitchen', async (client) => (await client.query(BRING_FORWARD, [orderId])).rowCount === 1);
+  await waitUntil("the ticket's deadline", move, { signal, intervalMs: 500 });
 }

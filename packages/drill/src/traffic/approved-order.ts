@@ -1,6 +1,7 @@
 import type { SeededRandom } from '@tiffin/demo';
 import { type Basket, checkOut, plainBasket } from './checkout.ts';
-import { type Harness, OrderDriver } from './order-driver.ts';
+import type { Harness } from './harness.ts';
+import { OrderDriver } from './order-driver.ts';
 
 /** An order for a fault to act on. */
 export async function approvedOrder(

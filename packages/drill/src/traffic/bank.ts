@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import type { Harness } from './order-driver.ts';
+import type { Harness } from './harness.ts';
 
 interface Row {
   payoutId: string;
@@ -22,7 +22,7 @@ export async function payByBank(
     const file = await operator.get<string>(`/api/settlement/runs/${runId}/bank-file.csv`);
     const confirmations = parse<Row>(file, { columns: true, bom: true }).map(({ payoutId, account, amount }) => {
       const paid = !refuses();
-      if (paid) accepted.byBank.push({ payoutId, account, amount: Number(amount) });
+      if (paid) accepted.byBank.push({ account, amount: Number(amount) });
       const confirm = (): Promise<unknown> => operator.post(`/api/settlement/payouts/${payoutId}/confirm`, { paid });
       // The operator clicks twice.
       return Promise.all([confirm(), confirm()]);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import http from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ApiProblem } from '@tiffin/client';
-import { mintToken, type Role } from '@tiffin/data-folder';
+import { mintToken } from '@tiffin/data-folder';
 import type { DrillStack } from '../stack/drill-stack.ts';
 
 /** Shorter than a freeze, so that a repeat meets the request that it repeats. */
@@ -39,7 +39,7 @@ export class Callers {
     signal.addEventListener('abort', () => this.#agent.destroy());
   }
 
-  as(role: Role, id: string): Caller {
+  as(role: string, id: string): Caller {
     const call = async <T>(method: string, path: string, body?: object, key?: string): Promise<T> => {
       const authorization = `Bearer ${await this.#token(role, id)}`;
       const headers = { authorization, 'content-type': 'application/json', ...(key && { 'idempotency-key': key }) };
@@ -68,7 +68,7 @@ export class Callers {
     }
   }
 
-  #token(role: Role, id: string): Promise<string> {
+  #token(role: string, id: string): Promise<string> {
     const token = this.#tokens.get(`${role} ${id}`) ?? mintToken(this.#folder, role, id, TOKEN_LIFETIME);
     this.#tokens.set(`${role} ${id}`, token);
     return token;

@@ -56,7 +56,7 @@ export async function checkOut(callers: Callers, accepted: Accepted, basket: Bas
   const key = randomUUID();
   const body = { ...basket, ...(basket.fulfilment !== 'pickup' && { address: '9 Drill Street' }), note: key };
   const send = (): Promise<{ id: string }> => callers.as('customer', basket.consumerId).post('/api/orders', body, key);
-  const order = { id: (await send()).id, key, ordered: basket, valid: true };
+  const order = { id: (await send()).id, ordered: basket, valid: true };
   accepted.orders.push(order);
   return { basket, order, repeat: send };
 }

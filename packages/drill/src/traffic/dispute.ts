@@ -1,12 +1,13 @@
 import type { SeededRandom } from '@tiffin/demo';
 import type { Stripe } from '@tiffin/stripe';
-import type { Harness, OrderDriver } from './order-driver.ts';
+import type { Harness } from './harness.ts';
+import type { OrderDriver } from './order-driver.ts';
 import { onceApproved, type Story } from './story.ts';
 
-export type Verdict = 'win' | 'lose';
+type Verdict = 'win' | 'lose';
 
 /** The steps of one dispute. The bank takes `open` and `close`, and the step after each waits for Tiffin to follow. */
-export interface Dispute {
+interface Dispute {
   open(): Promise<void>;
   untilShown(): Promise<unknown>;
   close(): Promise<unknown>;

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { deal, SeededRandom } from '@tiffin/demo';
 import { errorMessage } from '@tiffin/system';
 import { BrokenPromise, type Finding } from '../record.ts';
-import type { Harness } from './order-driver.ts';
+import type { Harness } from './harness.ts';
 import { payEveryone } from './pay-everyone.ts';
 import { playSettlementRound } from './settlement-round.ts';
 import { playStory, SHARES } from './stories.ts';

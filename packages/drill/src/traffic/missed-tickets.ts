@@ -4,8 +4,9 @@ import { BrokenPromise } from '../record.ts';
 import { approvedOrder } from './approved-order.ts';
 import { refusedWith } from './callers.ts';
 import { checkOut, plainBasket } from './checkout.ts';
+import type { Harness } from './harness.ts';
 import { openStore, setTerms } from './market.ts';
-import { type Harness, OrderDriver } from './order-driver.ts';
+import { OrderDriver } from './order-driver.ts';
 import type { Story } from './story.ts';
 
 async function miss(harness: Harness, order: OrderDriver): Promise<void> {

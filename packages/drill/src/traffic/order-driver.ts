@@ -1,34 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { SeededRandom } from '@tiffin/demo';
-import type { Stripe } from '@tiffin/stripe';
-import type { Accepted, Blame, Ending, SeenOrder, Units } from '../record.ts';
-import { BrokenPromise, countUnits } from '../record.ts';
-import type { SandboxControl } from '../stack/sandbox-control.ts';
-import { type Caller, type Callers, refusedWith } from './callers.ts';
+import type { Blame, Ending, SeenOrder, Units } from '../record.ts';
+import { BrokenPromise, countUnits, isDecided } from '../record.ts';
+import { type Caller, refusedWith } from './callers.ts';
 import type { Placed } from './checkout.ts';
 import { worthOf } from './dues.ts';
-import type { HeldCalls } from './held-calls.ts';
+import type { Harness } from './harness.ts';
 import { usualPayAt } from './market.ts';
 import { ITEMS, LIMITED_ITEM, lineOf } from './menu.ts';
-import type { OrderWatch } from './order-watch.ts';
-import type { ReturningRiders } from './returning-riders.ts';
 import { Ride } from './ride.ts';
-
-/** The clients, and the record of accepted requests, that all stories and faults share. */
-export interface Harness {
-  readonly callers: Callers;
-  readonly watch: OrderWatch;
-  readonly accepted: Accepted;
-  readonly heldCalls: HeldCalls;
-  readonly riders: ReturningRiders;
-  /** Ends the store's time to accept this order. */
-  readonly expireTicket: (orderId: string) => Promise<void>;
-  /** A client of the sandbox. */
-  readonly stripe: Stripe;
-  readonly sandbox: SandboxControl;
-}
-
-export const isDecided = ({ state }: SeenOrder): boolean => !state.endsWith('_PENDING');
 
 const SETTLED = ['READY', 'COMPLETED', 'CANCELED'];
 

@@ -1,7 +1,7 @@
 import { BrokenPromise } from '../record.ts';
 import { payByBank } from './bank.ts';
+import type { Harness } from './harness.ts';
 import { STORES } from './market.ts';
-import type { Harness } from './order-driver.ts';
 import { runPayouts } from './settlement-round.ts';
 
 /** A run leaves out an order whose events are on their way, so one may not be enough. */

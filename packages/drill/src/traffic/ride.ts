@@ -1,12 +1,7 @@
 import type { SeededRandom } from '@tiffin/demo';
 import { type AcceptedOrder, BrokenPromise, type SeenJob } from '../record.ts';
-import { type Callers, refusedWith } from './callers.ts';
-import type { ReturningRiders } from './returning-riders.ts';
-
-interface Market {
-  readonly callers: Callers;
-  readonly riders: ReturningRiders;
-}
+import { refusedWith } from './callers.ts';
+import type { Harness } from './harness.ts';
 
 interface SeenDelivery {
   state: string;
@@ -15,15 +10,15 @@ interface SeenDelivery {
 
 /** Acts as one order's riders. A timeout can give the job to another at any time, who then carries on. */
 export class Ride {
-  readonly #market: Market;
+  readonly #harness: Harness;
   readonly #order: AcceptedOrder;
   readonly #random: SeededRandom;
   readonly #path: string;
   /** Who had the job when it was last seen. */
   #riderId: string | undefined;
 
-  constructor(market: Market, order: AcceptedOrder, random: SeededRandom) {
-    [this.#market, this.#order, this.#random, this.#path] = [market, order, random, `/api/deliveries/${order.id}`];
+  constructor(harness: Harness, order: AcceptedOrder, random: SeededRandom) {
+    [this.#harness, this.#order, this.#random, this.#path] = [harness, order, random, `/api/deliveries/${order.id}`];
   }
 
   /** Waits for one if the job has none. */
@@ -47,7 +42,7 @@ export class Ride {
   }
 
   async isPickedUp(): Promise<boolean> {
-    return (await this.#market.callers.operator.get<SeenDelivery>(this.#path)).state === 'PICKED_UP';
+    return (await this.#harness.callers.operator.get<SeenDelivery>(this.#path)).state === 'PICKED_UP';
   }
 
   async complete(): Promise<void> {
@@ -77,13 +72,13 @@ export class Ride {
   async neverCome(): Promise<void> {
     const riderId = await this.rider();
     await this.untilFreed('timed_out');
-    if (!(await this.#market.riders.hasBeenOffline(riderId)))
+    if (!(await this.#harness.riders.hasBeenOffline(riderId)))
       throw new BrokenPromise(`${riderId} never came for the order ${this.#order.id}, and stayed online.`);
   }
 
   /** If no rider was free in time, the store has none to lose. */
   async untilStoreIsLate(): Promise<void> {
-    await this.#market.callers.until<SeenDelivery>(this.#path, (it) => it.storeLate && it.state === 'WAITING');
+    await this.#harness.callers.until<SeenDelivery>(this.#path, (it) => it.storeLate && it.state === 'WAITING');
     for (const { riderId, outcome } of await this.#untilHistory((jobs) => jobs))
       if (outcome) this.#record(riderId, 'store_late');
   }
@@ -93,7 +88,7 @@ export class Ride {
     const old = await this.rider();
     for (;;) {
       const riderId = await this.#freeRider();
-      const assigning = this.#market.callers.operator.post(`${this.#path}/assign`, { riderId });
+      const assigning = this.#harness.callers.operator.post(`${this.#path}/assign`, { riderId });
       const [assigned, delivered] = await Promise.all([
         assigning.catch(refusedWith('rider_busy', 'rider_offline', ...(meanwhile ? ['wrong_state'] : []))),
         meanwhile && this.#act(old, 'complete'),
@@ -110,7 +105,7 @@ export class Ride {
   }
 
   async #freeRider(): Promise<string> {
-    const { items } = await this.#market.callers.until<{ items: { id: string }[] }>(
+    const { items } = await this.#harness.callers.until<{ items: { id: string }[] }>(
       '/api/riders?available=true&busy=false&limit=100',
       (page) => page.items.length > 0,
     );
@@ -129,7 +124,9 @@ export class Ride {
    * have the same key, since a frozen replica may yet carry out the first.
    */
   async #act(riderId: string, verb: string, body?: object): Promise<boolean> {
-    const acting = this.#market.callers.as('rider', riderId).post(`${this.#path}/${verb}`, body, verb + this.#order.id);
+    const acting = this.#harness.callers
+      .as('rider', riderId)
+      .post(`${this.#path}/${verb}`, body, verb + this.#order.id);
     if (await acting.catch(refusedWith('not_found', 'not_ready'))) return true;
     this.#riderId = undefined;
     return false;
@@ -137,7 +134,7 @@ export class Ride {
 
   async #untilHistory<Found>(find: (jobs: SeenJob[]) => Found | undefined): Promise<Found> {
     const path = `${this.#path}/assignments`;
-    const { items } = await this.#market.callers.until<{ items: SeenJob[] }>(path, (page) => find(page.items));
+    const { items } = await this.#harness.callers.until<{ items: SeenJob[] }>(path, (page) => find(page.items));
     return find(items) as Found;
   }
 

@@ -3,8 +3,9 @@ import type { SeededRandom } from '@tiffin/demo';
 import { TWO_PHASE_FROM } from '../stack/drill-stack.ts';
 import { payByBank } from './bank.ts';
 import { checkOut, plainBasket } from './checkout.ts';
+import type { Harness } from './harness.ts';
 import { REGULARS, RIDERS } from './market.ts';
-import { type Harness, OrderDriver } from './order-driver.ts';
+import { OrderDriver } from './order-driver.ts';
 
 interface Stateful {
   state: string;
@@ -19,7 +20,7 @@ async function credit(
   const key = randomUUID();
   const body = { storeId, consumerId, amount, reason: key };
   const { id } = await callers.operator.post<{ id: string }>('/api/settlement/credits', body, key);
-  accepted.credits.push({ id, key });
+  accepted.credits.push(id);
   await callers.until<Stateful>(`/api/settlement/credits/${id}`, ({ state }) => state !== 'PENDING', 1000);
 }
 

@@ -1,7 +1,8 @@
 import type { SeededRandom } from '@tiffin/demo';
 import { atCounter, byRider } from './checkout.ts';
 import { disputed } from './dispute.ts';
-import type { Harness, OrderDriver } from './order-driver.ts';
+import type { Harness } from './harness.ts';
+import type { OrderDriver } from './order-driver.ts';
 import { deliverAndSettle, RUSH_STORIES } from './rush-stories.ts';
 import { anyBasket, onceApproved, placeOrder, type Story } from './story.ts';
 

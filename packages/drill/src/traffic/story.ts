@@ -1,7 +1,8 @@
 import type { SeededRandom } from '@tiffin/demo';
 import { approvedOrder } from './approved-order.ts';
 import { type Basket, checkOutWithExtras, pickupOrTip, plainBasket, type Way } from './checkout.ts';
-import { type Harness, OrderDriver } from './order-driver.ts';
+import type { Harness } from './harness.ts';
+import { OrderDriver } from './order-driver.ts';
 
 export type Story = (harness: Harness, random: SeededRandom) => Promise<unknown>;
 

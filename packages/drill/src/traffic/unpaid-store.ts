@@ -3,11 +3,11 @@ import type { SeededRandom } from '@tiffin/demo';
 import type { OwedStore } from '../record.ts';
 import { approvedOrder } from './approved-order.ts';
 import type { Basket } from './checkout.ts';
+import type { Harness } from './harness.ts';
 import { accountOf, openStore, setTerms } from './market.ts';
-import type { Harness } from './order-driver.ts';
 import { runPayouts } from './settlement-round.ts';
 
-export interface SeenPayout {
+interface SeenPayout {
   id: string;
   state: string;
   waitingReason: string | null;

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { LOOPBACK, type Supervisor, waitUntil } from '@tiffin/system';
 import { javaCommand, type JavaRuntime, writeProperties } from './java.ts';
 
-export interface BrokerOptions {
+interface BrokerOptions {
   folder: string;
   port: number;
   controllerPort: number;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { localUrl, LOOPBACK, type Supervisor, waitForHttp } from '@tiffin/system';
 import { javaCommand, type JavaRuntime, writeProperties } from './java.ts';
 
-export interface WorkerOptions {
+interface WorkerOptions {
   folder: string;
   port: number;
   brokers: string;

@@ -10,7 +10,7 @@ const MAVEN_CENTRAL = 'https://repo.maven.apache.org/maven2';
 const PARALLEL_DOWNLOADS = 8;
 const ATTEMPTS = 3;
 
-export interface LockedJar {
+interface LockedJar {
   /** group:artifact:version */
   coordinates: string;
   size: number;
@@ -85,6 +85,9 @@ export async function downloadMissing(wanted: Download[], repository: string, si
   });
 }
 
+/**
+ * @setting TIFFIN_MAVEN_URL [Maven Central] The repository to download Kafka and Debezium from.
+ */
 function repositoryUrl(): string {
   const setting = process.env.TIFFIN_MAVEN_URL || MAVEN_CENTRAL;
   const url = URL.parse(setting);

@@ -68,6 +68,10 @@ export async function findPostgres(supervisor: Supervisor, version: number | und
     return version ? found === version : found >= OLDEST_VERSION;
   };
 
+  /**
+   * @setting TIFFIN_POSTGRES_BIN [searched for] The folder with `postgres` and `initdb`, or `conda-forge` to use
+   * that build even if another is installed.
+   */
   const chosen = process.env.TIFFIN_POSTGRES_BIN;
   if (chosen && chosen !== 'conda-forge') {
     if (fits(chosen)) return chosen;

@@ -9,11 +9,11 @@ import { handOver, type ServerUser, serverUser } from './unprivileged-user.ts';
 
 export const ADMIN_USER = 'postgres';
 
-export interface ClusterOptions {
+interface ClusterOptions {
   folder: string;
   port: number;
   adminPassword: string;
-  /** Default: 400, enough for seven services with three replicas, their connectors and a test. */
+  /** Default: 400, enough for every service with three replicas, their connectors and a test. */
   maxConnections?: number;
 }
 

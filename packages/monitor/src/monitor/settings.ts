@@ -6,7 +6,6 @@ import { z } from 'zod';
 
 export interface LeaseSettings {
   name: string;
-  /** Default: the pod's, or that of the kubeconfig's context. */
   namespace: string | undefined;
   identity: string;
   durationMs: number;
@@ -46,10 +45,15 @@ export function cdcServers(services: string[], env: Env): CdcServers | undefined
 
 export const monitorSettings = setting(
   {
+    /** @setting How often the monitor asks each server. */
     TIFFIN_MONITOR_INTERVAL: duration('5s').refine((ms) => ms >= 100 && ms <= 3_600_000, 'must be from 100ms to 1h'),
+    /** @setting The Lease to compete for. Without one, the monitor always leads. */
     TIFFIN_LEASE_NAME: z.string().optional(),
+    /** @setting [the Pod's] The Lease's namespace. */
     TIFFIN_LEASE_NAMESPACE: z.string().optional(),
+    /** @setting How long a standby waits for a silent leader. */
     TIFFIN_LEASE_DURATION: duration('15s').refine((ms) => ms >= 1000 && ms <= 3_600_000, 'must be from 1s to 1h'),
+    /** @setting [host and process ID] Its name as the Lease's holder. No two monitors may share one. */
     TIFFIN_POD_NAME: z.string().default(`${hostname()}-${process.pid}`),
   },
   (values) => ({

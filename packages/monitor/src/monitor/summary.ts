@@ -36,7 +36,7 @@ const group = z.object({
 export type Group = z.infer<typeof group>;
 
 /** What the leading monitor knows. Whatever a source did not answer is absent. */
-export const summarySchema = z.object({
+const summarySchema = z.object({
   at: z.iso.datetime(),
   /** The services publish for themselves, so there are no connectors or slots. */
   relay: z.boolean().optional(),
@@ -48,11 +48,7 @@ export const summarySchema = z.object({
       slot: slot.optional(),
       group: group.optional(),
       deadLetters: z.number().optional(),
-      accountProblem: z.string().optional(),
-      queuedOrders: z.number().optional(),
-      disputeDueBy: z.string().optional(),
-      exceptions: z.number().optional(),
-      unfundedPayouts: z.number().optional(),
+      problems: z.array(z.string()).optional(),
     }),
   ),
 });

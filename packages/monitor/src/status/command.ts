@@ -12,13 +12,13 @@ export interface StatusOptions extends StackOptions {
   json?: boolean;
 }
 
-function gather({ namespace, url, data = DEFAULT_DATA_FOLDER }: StatusOptions): Promise<Report> {
+function reportFor({ namespace, url, data = DEFAULT_DATA_FOLDER }: StatusOptions): Promise<Report> {
   if (namespace !== undefined) return clusterReport(namespace);
   return url === undefined ? localReport(data) : publicApiReport(findStack({ url }));
 }
 
 export async function status(options: StatusOptions): Promise<void> {
-  const report = await gather(options);
+  const report = await reportFor(options);
   const problems = problemsIn(report);
   const healthy = problems.length === 0;
   const text = options.json ? JSON.stringify({ healthy, ...report, problems }, null, 2) : reportText(report, problems);

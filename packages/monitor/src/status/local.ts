@@ -38,10 +38,10 @@ export async function localReport(dataFolder: string): Promise<Report> {
     monitor && answerOf(monitor.url, '/summary', SOURCE_TIMEOUT_MS + 1500).then(parseSummary),
     !sandbox || answerOf(sandbox.url, '/healthz').then((answer) => answer !== undefined),
   ]);
-  const services = names.map((name): ServiceStatus => {
+  const rows = names.map(async (name): Promise<ServiceStatus> => {
     const replicas = asked.filter(({ part }) => part === name || part === 'app');
     if (name === GATEWAY || name === MONITOR) return rowOf(name, replicas);
-    const { deadLetters = null, ...others } = storedFactsOf(name, replicas);
+    const { deadLetters = null, ...others } = await storedFactsOf(name, replicas);
     return { ...rowOf(name, replicas), ...(monitor && pipelineOf(name, summary)), deadLetters, ...others };
   });
   const problems = [
@@ -49,5 +49,5 @@ export async function localReport(dataFolder: string): Promise<Report> {
     ...(sandboxIsUp ? [] : ['sandbox: not reachable']),
     ...backupProblems(dataFolder),
   ];
-  return { services, notes: [], problems };
+  return { services: await Promise.all(rows), notes: [], problems };
 }

@@ -1,4 +1,4 @@
-import { type ApiClient, ApiProblem, type StackAccess } from '@tiffin/client';
+import { type ApiClient, ApiProblem, servicesUnder, type StackAccess } from '@tiffin/client';
 import { within } from '@tiffin/kit';
 import { GATEWAY, serviceNames } from '@tiffin/launcher';
 import type { Report, ServiceStatus } from './report.ts';
@@ -11,38 +11,15 @@ async function countDeadLetters(operator: ApiClient, service: string): Promise<n
   return count;
 }
 
-/** It reads one page, so that a long list does not make the service seem unreachable. */
-const firstOf = async <Item>(operator: ApiClient, path: string): Promise<Item[]> =>
-  (await operator.get<{ items: Item[] }>(`${path}?limit=500`)).items;
-
-/** What only one service can have wrong. */
-const OWN_FACTS: Record<string, (operator: ApiClient) => Promise<Partial<ServiceStatus>>> = {
-  order: async (operator) => ({ queuedOrders: (await firstOf(operator, '/api/order-queue')).length || undefined }),
-  async payment(operator) {
-    const [soonest] = await firstOf<{ dueBy: string | null }>(operator, '/api/disputes');
-    return { disputeDueBy: soonest?.dueBy ?? undefined };
-  },
-  async settlement(operator) {
-    const [{ problem }, exceptions, waiting] = await Promise.all([
-      operator.get<{ problem: { reason: string } | null }>('/api/settlement/stripe-account'),
-      firstOf(operator, '/api/settlement/exceptions'),
-      firstOf<{ waitingReason: string }>(operator, '/api/settlement/waiting-payouts'),
-    ]);
-    return {
-      accountProblem: problem?.reason,
-      exceptions: exceptions.length || undefined,
-      unfundedPayouts:
-        waiting.filter(({ waitingReason }) => waitingReason === 'insufficient_funds').length || undefined,
-    };
-  },
-};
-
 async function rowOf(operator: ApiClient, name: string): Promise<ServiceStatus> {
   try {
     if (name !== GATEWAY) {
-      const asked = Promise.all([countDeadLetters(operator, name), OWN_FACTS[name]?.(operator)]);
-      const [deadLetters, facts] = await within(TIMEOUT_MS, asked);
-      return { name, reachable: true, deadLetters, ...facts };
+      const asked = Promise.all([
+        countDeadLetters(operator, name),
+        operator.get<{ problems: string[] }>(`/api/problems/${name}`),
+      ]);
+      const [deadLetters, { problems }] = await within(TIMEOUT_MS, asked);
+      return { name, reachable: true, deadLetters, ...(problems.length > 0 && { problems }) };
     }
     await within(TIMEOUT_MS, operator.get('/api/openapi.json'));
     return { name, reachable: true };
@@ -54,10 +31,17 @@ async function rowOf(operator: ApiClient, name: string): Promise<ServiceStatus> 
   }
 }
 
+/** The gateway omits a service that has never answered it, so this app's own list is used if it may be the same app. */
+async function namesAt(operator: ApiClient): Promise<string[]> {
+  const listed = await within(TIMEOUT_MS, servicesUnder(operator, '/api/dead-letters')).catch(() => []);
+  const own = serviceNames();
+  return listed.every((name) => own.includes(name)) ? own : [GATEWAY, ...listed].sort();
+}
+
 export async function publicApiReport(stack: StackAccess): Promise<Report> {
   const operator = await stack.as('operator', 'tiffin-cli');
   return {
-    services: await Promise.all(serviceNames().map((name) => rowOf(operator, name))),
+    services: await Promise.all((await namesAt(operator)).map((name) => rowOf(operator, name))),
     notes: ['The public API tells no more. Replicas, versions, connectors and lag need --namespace.'],
     problems: [],
   };

@@ -16,16 +16,8 @@ export interface ServiceStatus {
   /** Partitions that wait for a resend. */
   gaps?: number;
   deadLetters?: number | null;
-  /** Why its Stripe account cannot transfer: a `reason` of the gauge `tiffin_stripe_account_problem`. */
-  accountProblem?: string;
-  /** Accepted orders that need an operator. */
-  queuedOrders?: number;
-  /** The earliest time by which a dispute needs evidence. */
-  disputeDueBy?: string;
-  /** What reconciliation could not match. */
-  exceptions?: number;
-  /** Payouts that wait for funds at Stripe. */
-  unfundedPayouts?: number;
+  /** What the service says needs an operator. */
+  problems?: string[];
 }
 
 export interface Report {

@@ -11,9 +11,7 @@ function plan(changes: Partial<Plan> = {}, cdc = true): Plan {
     ...layout,
     dataFolder: '/data',
     secrets,
-    signIn: { key: 'the-key', tokens: ['a', 'b'] },
     stateful: ['order', 'payment'],
-    sandbox: true,
     userEnv: {},
     ...changes,
   };
@@ -44,13 +42,6 @@ test('every replica is listed, and only the one gateway has the public port', ()
   expect(environmentOf('order', plan())).not.toHaveProperty('TIFFIN_PUBLIC_PORT');
 });
 
-test('only the gateway has the sign-in tokens, and it has neither their key nor the signing key', () => {
-  const gateway = environmentOf('gateway', plan());
-  expect(gateway.TIFFIN_LOCAL_TOKENS).toBe('a,b');
-  for (const secret of ['the-key', secrets.signingKey.d]) expect(JSON.stringify(gateway)).not.toContain(secret);
-  expect(environmentOf('order', plan())).not.toHaveProperty('TIFFIN_LOCAL_TOKENS');
-});
-
 test('embedded, all services share one port', () => {
   expect(environmentOf('app', plan({}, false))).toMatchObject({
     TIFFIN_PORT: '106',
@@ -70,20 +61,4 @@ test("neither a service's own server nor a public address leads out of the local
   const userEnv = { TIFFIN_ORDER_DATABASE_URL: 'postgres://db.example', TIFFIN_PUBLIC_HOST: '0.0.0.0' };
   const env = environmentOf('app', plan({ userEnv }, false));
   for (const name of Object.keys(userEnv)) expect(env).not.toHaveProperty(name);
-});
-
-test('the gateway is told of the sandbox only if the stack runs one', () => {
-  const userEnv = { TIFFIN_SANDBOX_URL: 'http://other.example', TIFFIN_CORS_ORIGINS: 'https://shop.example' };
-  expect(environmentOf('gateway', plan({ userEnv }))).toMatchObject({
-    TIFFIN_SANDBOX_URL: `http://127.0.0.1:${plan().ports.sandbox}`,
-    TIFFIN_CORS_ORIGINS: 'https://shop.example',
-  });
-  expect(environmentOf('gateway', plan({ userEnv, sandbox: false }))).not.toHaveProperty('TIFFIN_SANDBOX_URL');
-});
-
-test("a user's own Stripe key comes with nothing of the sandbox", () => {
-  const env = environmentOf('payment', plan({ sandbox: false, userEnv: { TIFFIN_STRIPE_KEY: 'sk_test_own' } }));
-  expect(Object.entries(env).filter(([name]) => name.includes('STRIPE'))).toEqual([
-    ['TIFFIN_STRIPE_KEY', 'sk_test_own'],
-  ]);
 });

@@ -1,23 +1,33 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
-import { currency } from '@tiffin/contracts';
 import { type RunSecrets, type Secrets, type ServiceSecrets, tokenSettings } from '@tiffin/data-folder';
 import { ownSetting } from '@tiffin/kit';
 import { GATEWAY } from '@tiffin/launcher';
 import { ADMIN_USER } from '@tiffin/local-servers';
-import { localUrl, LOOPBACK } from '@tiffin/system';
+import { localUrl, LOOPBACK, type Part } from '@tiffin/system';
 import type { Layout, ServiceProcess } from './layout.ts';
-import { type SignIn, signInSettings } from './sign-in-link.ts';
 
 /** All that is decided before anything starts. Each part's environment follows from it. */
 export interface Plan extends Layout {
   dataFolder: string;
   secrets: Secrets;
-  signIn: SignIn;
   /** The services that have a database. */
   stateful: string[];
-  sandbox: boolean;
   userEnv: NodeJS.ProcessEnv;
+  standIns?: StandIns;
+}
+
+/** What plays an app's outside systems, such as its card processor. */
+export interface StandIns {
+  /** Started before the services. */
+  parts: Part[];
+  /** The settings of the process that runs these services. */
+  settingsOf(services: string[]): NodeJS.ProcessEnv;
+  /** Called once every setting has been checked, before anything starts. */
+  onStart?(): void;
+  /** Headings and texts, for when the stack is ready. */
+  welcome?: [string, string][];
+  /** For stack.json. */
+  stripeKey?: string;
 }
 
 /** Settings that describe servers and credentials which the local stack provides itself. */
@@ -91,31 +101,13 @@ export function serviceEnvironment(plan: Plan, { services, port }: ServiceProces
       TIFFIN_PUBLIC_PORT: String(plan.ports.public),
       // There is no other gateway to take connections over.
       TIFFIN_DRAIN_TIME: '1ms',
-      ...signInSettings(plan.signIn),
-      ...(plan.sandbox && { TIFFIN_SANDBOX_URL: localUrl(plan.ports.sandbox) }),
     }),
     TIFFIN_SERVICE_URLS: serviceUrls(plan),
     TIFFIN_INTERNAL_CALLERS: internalCallers(plan),
     ...secretsOf(plan, stateful, 'DATABASE_PASSWORD'),
     ...secretsOf(plan, services, 'INTERNAL_TOKEN'),
     ...tokenSettings(plan.secrets),
-    ...(plan.sandbox && {
-      TIFFIN_STRIPE_URL: localUrl(plan.ports.sandbox),
-      TIFFIN_STRIPE_KEY: plan.secrets.sandboxKey,
-      TIFFIN_STRIPE_WEBHOOK_SECRET: plan.secrets.sandboxWebhookSecret,
-    }),
-  };
-}
-
-export function sandboxEnvironment({ dataFolder, ports, secrets, userEnv }: Plan): NodeJS.ProcessEnv {
-  return {
-    TIFFIN_CURRENCY: currency({ env: passedThrough(userEnv) }),
-    TIFFIN_HOST: LOOPBACK,
-    TIFFIN_PORT: String(ports.sandbox),
-    TIFFIN_SANDBOX_DATA: join(dataFolder, 'sandbox'),
-    TIFFIN_SANDBOX_KEY: secrets.sandboxKey,
-    TIFFIN_SANDBOX_WEBHOOK_URL: `${localUrl(ports.public)}/api/payments/webhook`,
-    TIFFIN_SANDBOX_WEBHOOK_SECRET: secrets.sandboxWebhookSecret,
+    ...plan.standIns?.settingsOf(services),
   };
 }
 

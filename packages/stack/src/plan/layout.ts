@@ -25,8 +25,8 @@ export interface Shape {
   replicas: number;
 }
 
-// These come first in either mode, so that the addresses stored in the connectors stay right.
-const FIXED_PORTS = ['public', 'postgres', 'sandbox', 'kafka', 'controller', 'connect'] as const;
+// These come first with every transport, so that the addresses stored in the connectors stay right.
+const FIXED_PORTS = ['public', 'postgres', 'standIn', 'kafka', 'controller', 'connect'] as const;
 
 function processesOf({ services, transport, replicas }: Shape): Omit<ServiceProcess, 'port'>[] {
   if (transport === 'embedded') return [{ name: 'app', services }];

@@ -1,6 +1,6 @@
 import { type RunSecrets, withServices } from '@tiffin/data-folder';
 import { checkAll, checkSettings, type Component, type Env, readSettings, StartRefused } from '@tiffin/kit';
-import { hasDatabase, ownWiring } from '@tiffin/launcher';
+import { ownWiring, statefulOf } from '@tiffin/launcher';
 import { LOOPBACK } from '@tiffin/system';
 import { z } from 'zod';
 import { secretsOf } from '../plan/environment.ts';
@@ -26,13 +26,14 @@ const SETTINGS = {
   TIFFIN_STRIPE_WEBHOOK_SECRET: z.string().regex(/^whsec_\S+$/, 'expected a signing secret, which begins with whsec_'),
   TIFFIN_CURRENCY: z.string(),
   TIFFIN_TIME_ZONE: z.string(),
+  /** @setting [`127.0.0.1:8080`] The public address of `tiffin run`. */
   TIFFIN_LISTEN: z.string().refine(parseAddress, 'expected a host and a port, such as 127.0.0.1:8080').optional(),
 };
 
 /** The settings of the one process that runs every service. */
 export function runEnvironment(components: Component[], userEnv: Env, secrets: RunSecrets, internalPort: number): Env {
   const here = components.map(({ name }) => name);
-  const stateful = components.filter(hasDatabase).map(({ name }) => name);
+  const stateful = statefulOf(components);
   const address = publicAddress(userEnv);
   const kept = Object.entries(userEnv).filter(([name]) => !OWNED.test(name));
   const env = {
@@ -55,7 +56,7 @@ function refuseOwned(userEnv: Env): void {
     throw new StartRefused(names.map((name) => `${name} must be unset: tiffin run sets it`).join('\n'));
 }
 
-/** Names every missing or bad setting at once. It stores nothing, so the secrets and the port are stand-ins. */
+/** Names every missing or bad setting at once. It stores nothing, so the secrets and the port are placeholders. */
 export function checkRunSettings(components: Component[], userEnv: Env): void {
   const names = components.map(({ name }) => name);
   checkAll([

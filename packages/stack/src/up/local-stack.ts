@@ -1,12 +1,10 @@
 import { join } from 'node:path';
-import { localStack } from '@tiffin/client';
-import { ensureSecrets, rememberOwnKey, removeStackFile, usesSandbox, writeStackFile } from '@tiffin/data-folder';
-import { seedDemoData } from '@tiffin/demo';
+import { ensureSecrets, mintToken, removeStackFile, writeStackFile } from '@tiffin/data-folder';
 import { checkSettings, type Component } from '@tiffin/kit';
-import { hasDatabase, loadComponents } from '@tiffin/launcher';
+import { loadComponents, statefulOf, unansweredCommands } from '@tiffin/launcher';
 import { monitorSettings } from '@tiffin/monitor';
 import { readProvisionSettings } from '@tiffin/provision';
-import { holdPort, localUrl, type ProcessLedger, reservePorts, Supervisor } from '@tiffin/system';
+import { holdPort, importFromApp, localUrl, type ProcessLedger, reservePorts, Supervisor } from '@tiffin/system';
 import { keepBackingUp } from '../keep-backing-up.ts';
 import {
   ignoredSettings,
@@ -14,9 +12,9 @@ import {
   type Plan,
   provisionEnvironment,
   serviceEnvironment,
+  type StandIns,
 } from '../plan/environment.ts';
 import { layOut, portsNeeded, type Shape } from '../plan/layout.ts';
-import { newSignIn } from '../plan/sign-in-link.ts';
 import { startParts } from './start-parts.ts';
 import { welcomeText } from './welcome.ts';
 
@@ -29,32 +27,43 @@ export interface UpOptions {
   replicas: number;
 }
 
+/** What an app's demo gets. */
+export interface DemoStack {
+  url: string;
+  tokenOf(this: void, role: string, id: string): Promise<string>;
+}
+
+/** Has the app add its demo data, and gives its text on what to try. */
+async function runDemo({ ports, dataFolder }: Plan): Promise<string | undefined> {
+  const demo = await importFromApp<{ default: (stack: DemoStack) => Promise<string | undefined> }>('demo');
+  try {
+    return await demo?.default({ url: localUrl(ports.public), tokenOf: (role, id) => mintToken(dataFolder, role, id) });
+  } catch (error) {
+    console.error("The app's demo failed. --no-demo starts without it.");
+    throw error;
+  }
+}
+
 async function makePlan(
   { data: dataFolder, cdc, relay, replicas, port }: UpOptions,
   components: Component[],
 ): Promise<Plan> {
   const services = components.map(({ name }) => name);
   const shape: Shape = { services, replicas, transport: relay ? 'relay' : cdc ? 'kafka' : 'embedded' };
-  const sandbox = usesSandbox(dataFolder, process.env);
+  const stateful = statefulOf(components);
+  if (stateful.length === 0) throw new Error('There is no service to run. Add one with tiffin new service.');
   // The block is ours until this process ends.
   const { first } = await reservePorts(dataFolder, portsNeeded(shape));
   const secrets = ensureSecrets(dataFolder, services);
-  return {
-    ...layOut(shape, first, port),
-    dataFolder,
-    secrets,
-    signIn: await newSignIn(dataFolder),
-    stateful: components.filter(hasDatabase).map(({ name }) => name),
-    sandbox,
-    userEnv: process.env,
-  };
+  const plan = { ...layOut(shape, first, port), dataFolder, secrets, stateful, userEnv: process.env };
+  const standIns = await importFromApp<{ default: (plan: Plan) => Promise<StandIns> }>('standIns');
+  return { ...plan, standIns: await standIns?.default(plan) };
 }
 
 /** Finds a bad setting now, rather than after the slow parts have started. */
 function checkPlan(plan: Plan, components: Component[]): void {
   for (const name of ignoredSettings(plan.userEnv)) console.error(`Ignoring ${name}: the local stack sets its own.`);
-  if (plan.sandbox && plan.userEnv.TIFFIN_STRIPE_PUBLISHABLE_KEY)
-    console.error("The sandbox will not know the cards of Stripe's form. Set TIFFIN_STRIPE_KEY too.");
+  for (const fault of unansweredCommands(components)) console.error(`Warning: ${fault}.`);
   for (const process of plan.processes) {
     const itsComponents = components.filter(({ name }) => process.services.includes(name));
     checkSettings(itsComponents, serviceEnvironment(plan, process));
@@ -63,7 +72,7 @@ function checkPlan(plan: Plan, components: Component[]): void {
   readProvisionSettings(components, provisionEnvironment(plan));
 }
 
-/** The whole platform in a data folder that this process has claimed. */
+/** Every service and its servers, in a data folder that this process has claimed. */
 export class LocalStack {
   private readonly options: UpOptions;
   private readonly supervisor: Supervisor;
@@ -101,17 +110,15 @@ export class LocalStack {
     const components = await loadComponents();
     const plan = await makePlan(options, components);
     checkPlan(plan, components);
-    if (!plan.sandbox) rememberOwnKey(dataFolder);
+    plan.standIns?.onStart?.();
 
     console.error(`Starting Tiffin in ${dataFolder}...`);
     await startParts(supervisor, plan, components, releasePublicPort);
     keepBackingUp(dataFolder, provisionEnvironment(plan));
-    const url = localUrl(plan.ports.public);
-    if (demo) await seedDemoData(await localStack(url, dataFolder).as('operator', 'tiffin-up'));
-    const welcome = await welcomeText({ ...plan, url, demo });
+    const welcome = welcomeText(plan, demo ? await runDemo(plan) : undefined);
 
     supervisor.signal.throwIfAborted();
-    const stripeKey = plan.sandbox ? plan.secrets.sandboxKey : undefined;
+    const [url, stripeKey] = [localUrl(plan.ports.public), plan.standIns?.stripeKey];
     this.publish = (): void => writeStackFile(dataFolder, { url, stripeKey, parts: supervisor.parts() });
     this.publish();
     console.log(`\n${welcome}`);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Component } from '@tiffin/kit';
-import { MONITOR, SHARED_YOUNG_HEAP } from '@tiffin/launcher';
+import { LARGE_YOUNG_HEAP, MONITOR } from '@tiffin/launcher';
 import { ensureJars, requireJava, startBroker, startConnectWorker, startPrivateCluster } from '@tiffin/local-servers';
 import { provision } from '@tiffin/provision';
 import { localUrl, LOOPBACK, MAIN_SCRIPT, type Part, type Supervisor, waitForHttp } from '@tiffin/system';
@@ -9,7 +9,6 @@ import {
   monitorEnvironment,
   type Plan,
   provisionEnvironment,
-  sandboxEnvironment,
   serviceEnvironment,
 } from '../plan/environment.ts';
 
@@ -37,17 +36,15 @@ async function startPostgres(supervisor: Supervisor, { dataFolder, ports, secret
   });
 }
 
-export async function startSandbox(supervisor: Supervisor, plan: Plan): Promise<void> {
-  if (!plan.sandbox) return;
-  const part = ownPart('sandbox', plan.ports.sandbox, ['sandbox'], '/healthz');
-  await supervisor.start({ ...part, tier: 'middle', env: sandboxEnvironment(plan) });
+export async function startStandIns(supervisor: Supervisor, { standIns }: Plan): Promise<void> {
+  await Promise.all((standIns?.parts ?? []).map((part) => supervisor.start(part)));
 }
 
 export async function startServices(supervisor: Supervisor, plan: Plan): Promise<void> {
   await Promise.all(
     plan.processes.map((process) => {
       const part = ownPart(process.name, process.port, ['serve', ...process.services], '/readyz');
-      if (process.services.length > 1) part.argv.splice(1, 0, SHARED_YOUNG_HEAP);
+      part.argv.splice(1, 0, LARGE_YOUNG_HEAP);
       return supervisor.start({ ...part, tier: 'service', env: serviceEnvironment(plan, process) });
     }),
   );
@@ -83,7 +80,7 @@ export async function startParts(
   const kafka = plan.transport === 'embedded' ? undefined : startKafka(supervisor, plan, requireJava());
   const connect = kafka?.then((started) => started.connect);
   const postgres = startPostgres(supervisor, plan);
-  const sandbox = startSandbox(supervisor, plan);
+  const standIns = startStandIns(supervisor, plan);
 
   let allowServices = (): void => {};
   const services = new Promise<void>((resolve) => (allowServices = resolve))
@@ -102,5 +99,5 @@ export async function startParts(
       }
     },
   });
-  await Promise.all([connect, postgres, sandbox, services, provisioned.then(allowServices)]);
+  await Promise.all([connect, postgres, standIns, services, provisioned.then(allowServices)]);
 }

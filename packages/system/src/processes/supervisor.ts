@@ -33,7 +33,7 @@ interface Options {
 const FIRST_START_ATTEMPTS = 5;
 const STABLE_AFTER_MS = 10_000;
 
-export function restartDelayMs(failuresInARow: number): number {
+function restartDelayMs(failuresInARow: number): number {
   return Math.min(100 * 2 ** (failuresInARow - 1), 5000);
 }
 

@@ -2,6 +2,9 @@ import { hash, randomBytes } from 'node:crypto';
 import { mintToken } from '@tiffin/data-folder';
 import { DEMO_CONSUMER, DEMO_OPERATOR, DEMO_RIDER, DEMO_STORES } from '@tiffin/demo';
 
+/** Store accounts with no store yet: one to register a store, and one to be added to a team. */
+const NEWCOMERS = ['new-owner', 'new-cook'];
+
 /** The web app trades the key for the tokens at the gateway. Each start makes new ones. */
 export interface SignIn {
   key: string;
@@ -12,6 +15,7 @@ export async function newSignIn(dataFolder: string): Promise<SignIn> {
   const tokens = await Promise.all([
     mintToken(dataFolder, 'customer', DEMO_CONSUMER),
     ...DEMO_STORES.map(({ id }) => mintToken(dataFolder, 'store', id)),
+    ...NEWCOMERS.map((id) => mintToken(dataFolder, 'store', id)),
     mintToken(dataFolder, 'rider', DEMO_RIDER),
     mintToken(dataFolder, 'operator', DEMO_OPERATOR),
   ]);

@@ -11,7 +11,13 @@ function readWebhook(url: string | undefined): { url: string; secret: string } |
   if (!url) return undefined;
   return {
     url,
-    secret: readSettings({ TIFFIN_SANDBOX_WEBHOOK_SECRET: text }, process.env).TIFFIN_SANDBOX_WEBHOOK_SECRET,
+    secret: readSettings(
+      {
+        /** @setting [none] Signs the sandbox's webhooks. Required with their URL. */
+        TIFFIN_SANDBOX_WEBHOOK_SECRET: text,
+      },
+      process.env,
+    ).TIFFIN_SANDBOX_WEBHOOK_SECRET,
   };
 }
 
@@ -21,8 +27,11 @@ export async function sandbox(): Promise<void> {
     {
       TIFFIN_HOST: text.default(LOOPBACK),
       TIFFIN_PORT: z.coerce.number().int().min(0).max(65_535),
+      /** @setting The folder of the sandbox's journal. */
       TIFFIN_SANDBOX_DATA: text,
+      /** @setting The secret key that the sandbox accepts. */
       TIFFIN_SANDBOX_KEY: text,
+      /** @setting Where the sandbox sends its webhooks. */
       TIFFIN_SANDBOX_WEBHOOK_URL: z.url({ protocol: /^https?$/ }).optional(),
     },
     process.env,

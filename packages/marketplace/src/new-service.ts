@@ -1,13 +1,13 @@
-// The files of a new service, by their paths in the repository.
+// A new service of the marketplace, which is a workspace and hears of orders.
 import { orderEvents } from '@tiffin/contracts';
+import type { NewService, ServiceNames } from '@tiffin/devtools';
 
-export function serviceFiles(name: string): Record<string, string> {
-  const events = `${name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())}Events`;
+function filesOf({ name, events, contractsFile }: ServiceNames): Record<string, string> {
   const ignored = Object.keys(orderEvents).filter((type) => type !== 'OrderApproved');
   const manifest = { name: `@tiffin/${name}`, private: true, type: 'module', exports: './src/index.ts' };
   const folder = `services/${name}`;
   return {
-    [`packages/contracts/src/${name}.ts`]: `import { event, events } from '@tiffin/kit/declare';
+    [contractsFile]: `import { event, events } from '@tiffin/kit/declare';
 import { z } from 'zod';
 import { byOrder, orderId } from './values.ts';
 
@@ -21,12 +21,14 @@ export const ${events} = events('${name}', {
 create table orders (order_id uuid primary key, consumer_id text not null, food bigint not null);
 `,
     [`${folder}/src/index.ts`]: `import { defineService } from '@tiffin/kit';
+import { storeKeys } from '@tiffin/store-access';
 import { noteRoutes } from './notes/routes.ts';
 import { subscriptions } from './subscriptions.ts';
 
 export default defineService({
   name: '${name}',
   migrations: new URL('../migrations', import.meta.url),
+  apiKeys: storeKeys,
   routes: noteRoutes,
   subscriptions,
 });
@@ -104,5 +106,19 @@ export const noteRoutes = [route({
   },
 })];
 `,
+  };
+}
+
+export default function newService(names: ServiceNames): NewService {
+  const files = filesOf(names);
+  const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--prefer-offline'];
+  return {
+    files,
+    commands: [
+      // The lock file lists each workspace. Its packages' addresses stay, whatever the user's npm is set to do.
+      ['npm', 'install', '--include=dev', '--omit-lockfile-registry-resolved=false', ...quietly],
+      ['node_modules/.bin/prettier', '--write', '--ignore-unknown', ...Object.keys(files)],
+    ],
+    whatItDoes: `GET /api/${names.name} lists the orders that it has heard of`,
   };
 }

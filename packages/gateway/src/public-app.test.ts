@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { connectStripe } from '@tiffin/stripe';
-import { startTemporarySandbox } from '../../../test/support/temporary-sandbox.ts';
+import { Router } from 'express';
 import { Directory } from './directory.ts';
 import { publicApp } from './public-app.ts';
 
@@ -32,7 +31,8 @@ async function gateway(env = {}, local?) {
   const urls = new Map([['kitchen', [await serve(kitchen)]]]);
   const directory = new Directory(urls, { warn() {} });
   await directory.refresh();
-  const url = await serve(publicApp(directory, urls, { env, local }));
+  const ownPages = Router().get('/home', (_, response) => response.end());
+  const url = await serve(publicApp(directory, urls, ownPages, { env, local }));
   return (path, options) => fetch(new URL(path, url), options);
 }
 
@@ -85,7 +85,7 @@ describe('other origins', () => {
   });
 
   test('get nothing but the API', async () => {
-    const answer = await (await gateway(settings))('/web-config.json', { headers: { origin: SHOP } });
+    const answer = await (await gateway(settings))('/home', { headers: { origin: SHOP } });
     expect([answer.status, corsHeaders(answer)]).toEqual([200, []]);
   });
 
@@ -94,64 +94,19 @@ describe('other origins', () => {
   );
 });
 
-describe("Stripe's publishable key", () => {
-  async function pageOf(env) {
-    const answer = await (await gateway(env))('/web-config.json');
-    return { config: await answer.json(), policy: answer.headers.get('content-security-policy').split('; ') };
-  }
-
-  test('reaches the web app, and only then may the page load Stripe.js', async () => {
-    const without = await pageOf({});
-    expect(without.config).not.toHaveProperty('stripePublishableKey');
-    expect(without.policy.join()).not.toContain('stripe');
-    expect(without.policy).toContain("img-src 'self' https:");
-
-    const { config, policy } = await pageOf({ TIFFIN_STRIPE_PUBLISHABLE_KEY: 'pk_test_1' });
-    expect(config.stripePublishableKey).toBe('pk_test_1');
-    expect(policy.filter((it) => !without.policy.includes(it))).toEqual([
-      "script-src 'self' https://js.stripe.com https://*.js.stripe.com",
-      'frame-src https://js.stripe.com https://*.js.stripe.com https://hooks.stripe.com',
-      "connect-src 'self' https://api.stripe.com",
-    ]);
-  });
-
-  test.each(['sk_live_hidden', 'rk_test_hidden', 'whsec_hidden'])('cannot be %s, which is not shown', async (key) => {
-    const { message } = await gateway({ TIFFIN_STRIPE_PUBLISHABLE_KEY: key }).catch((error) => error);
-    expect(message).toMatch(/^TIFFIN_STRIPE_PUBLISHABLE_KEY is not valid: expected a publishable key/);
-    expect(message).not.toContain('hidden');
-  });
-});
-
-describe("the sandbox's challenge", () => {
-  const posting = (body) => ({ method: 'POST', headers: { 'content-type': 'application/json' }, body });
-  let sandbox;
-  beforeEach(async () => (sandbox = await startTemporarySandbox()));
-  afterEach(() => sandbox.remove());
-
-  test('is passed or failed once, by whoever has its secret', async () => {
-    const { paymentIntents } = connectStripe(sandbox.settings);
-    const card = { payment_method: 'pm_card_authenticationRequired', confirm: true, capture_method: 'manual' };
-    const challenged = () => paymentIntents.create({ amount: 1000, currency: 'krw', ...card });
-    const [first, second] = [await challenged(), await challenged()];
-    const call = await gateway({ TIFFIN_SANDBOX_URL: sandbox.url });
-    const answer = async (clientSecret, passed) =>
-      (await call('/sandbox/challenge', posting(JSON.stringify({ clientSecret, passed })))).status;
-    expect(await (await call('/web-config.json')).json()).toMatchObject({ sandbox: true });
-
-    expect([await answer(first.id, true), await answer(`${first.id}_secret_1`, true)]).toEqual([404, 404]);
-    expect([await answer(first.client_secret), (await call('/sandbox/challenge', posting('{'))).status]).toEqual([
-      400, 400,
-    ]);
-    expect([await answer(first.client_secret, true), await answer(second.client_secret, false)]).toEqual([204, 204]);
-    expect(await answer(second.client_secret, true)).toBe(409);
-    expect((await paymentIntents.retrieve(first.id)).status).toBe('requires_capture');
-    expect((await paymentIntents.retrieve(second.id)).status).toBe('requires_payment_method');
-    expect((await call('/sandbox/faults', posting('{}'))).status).toBe(404);
-  });
-
-  test('has no route without the sandbox', async () => {
-    const call = await gateway();
-    expect(await (await call('/web-config.json')).json()).not.toHaveProperty('sandbox');
-    expect((await call('/sandbox/challenge', posting('{}'))).status).toBe(404);
-  });
+test("a service's replicas take turns, whatever other services get in between", async () => {
+  const replica = (service, name) =>
+    serve(({ url }, response) =>
+      response.end(url.startsWith('/openapi/') ? JSON.stringify({ [`/api/${service}`]: { get: {} } }) : name),
+    );
+  const urls = new Map([
+    ['a', [await replica('a', 'a1'), await replica('a', 'a2')]],
+    ['b', [await replica('b', 'b1')]],
+  ]);
+  const directory = new Directory(urls, { warn() {} });
+  await directory.refresh();
+  const url = await serve(publicApp(directory, urls, Router(), { env: {} }));
+  const answers = [];
+  for (const service of 'abab') answers.push(await (await fetch(new URL(`/api/${service}`, url))).text());
+  expect(answers).toEqual(['a1', 'b1', 'a2', 'b1']);
 });

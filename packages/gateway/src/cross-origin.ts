@@ -26,19 +26,28 @@ const originList = z
   );
 
 /** Lets pages of the listed origins call the API. It answers a preflight itself, and adds its headers to any other answer. */
-export const crossOrigin = setting({ TIFFIN_CORS_ORIGINS: originList }, (values) => {
-  const allowed = new Set(values.TIFFIN_CORS_ORIGINS.map((origin) => new URL(origin).origin));
-  return ({ method, url, headers }: IncomingMessage, response: ServerResponse): 'answered' | undefined => {
-    if (!url?.startsWith('/api/')) return undefined;
-    if (allowed.size > 0) response.setHeader('vary', 'Origin');
-    const { origin = '' } = headers;
-    if (allowed.has(origin)) {
-      response.setHeader('access-control-allow-origin', origin);
-      response.setHeader('access-control-expose-headers', EXPOSED_HEADERS);
-    }
-    if (method !== 'OPTIONS' || !headers['access-control-request-method']) return undefined;
-    if (allowed.has(origin)) response.writeHead(204, PREFLIGHT_HEADERS).end();
-    else new Problem(403, 'origin_not_allowed', 'This origin is not listed in TIFFIN_CORS_ORIGINS.').send(response);
-    return 'answered';
-  };
-});
+export const crossOrigin = setting(
+  {
+    /**
+     * @setting [none] Other sites whose pages may call `/api`, with no path or `*`:
+     * `https://shop.example.com,http://localhost:5173`.
+     */
+    TIFFIN_CORS_ORIGINS: originList,
+  },
+  (values) => {
+    const allowed = new Set(values.TIFFIN_CORS_ORIGINS.map((origin) => new URL(origin).origin));
+    return ({ method, url, headers }: IncomingMessage, response: ServerResponse): 'answered' | undefined => {
+      if (!url?.startsWith('/api/')) return undefined;
+      if (allowed.size > 0) response.setHeader('vary', 'Origin');
+      const { origin = '' } = headers;
+      if (allowed.has(origin)) {
+        response.setHeader('access-control-allow-origin', origin);
+        response.setHeader('access-control-expose-headers', EXPOSED_HEADERS);
+      }
+      if (method !== 'OPTIONS' || !headers['access-control-request-method']) return undefined;
+      if (allowed.has(origin)) response.writeHead(204, PREFLIGHT_HEADERS).end();
+      else new Problem(403, 'origin_not_allowed', 'This origin is not listed in TIFFIN_CORS_ORIGINS.').send(response);
+      return 'answered';
+    };
+  },
+);

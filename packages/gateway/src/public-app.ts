@@ -1,11 +1,10 @@
 import type { RequestListener } from 'node:http';
 import { notFound, unavailable, type Host } from '@tiffin/kit';
-import express from 'express';
+import express, { type Router } from 'express';
 import { crossOrigin } from './cross-origin.ts';
 import type { Directory } from './directory.ts';
+import { docsPages } from './docs-pages.ts';
 import { forward } from './forward.ts';
-import { docsPages } from './pages.ts';
-import { webApp } from './web-app.ts';
 
 const PAGE_POLICY =
   "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
@@ -14,6 +13,7 @@ const PAGE_POLICY =
 export function publicApp(
   directory: Directory,
   urls: ReadonlyMap<string, readonly URL[]>,
+  ownPages: Router,
   { env, local }: Pick<Host, 'env' | 'local'>,
 ): RequestListener {
   const pages = express().disable('x-powered-by');
@@ -25,14 +25,14 @@ export function publicApp(
   });
   pages.get('/healthz', (_, response) => void response.json({ status: 'ok' }));
   pages.use(docsPages(directory));
-  pages.use(webApp(env));
+  pages.use(ownPages);
   pages.use((request, response) => {
     const unheard = request.path.startsWith('/api/') && (response.locals.unheard as string | undefined);
     (unheard ? unavailable(`The ${unheard} service`) : notFound(`${request.method} at this path`)).send(response);
   });
 
   const allowOrigin = crossOrigin({ env });
-  let turn = 0;
+  const turns = new Map<string, number>();
   return (request, response) => {
     response.setHeader('x-content-type-options', 'nosniff');
     if (allowOrigin(request, response) === 'answered') return;
@@ -41,7 +41,8 @@ export function publicApp(
     const inProcess = local?.get(owner);
     if (inProcess) return inProcess(request, response);
     const replicas = urls.get(owner) ?? [];
-    const first = turn++ % replicas.length;
+    const first = (turns.get(owner) ?? 0) % replicas.length;
+    turns.set(owner, first + 1);
     forward(owner, [...replicas.slice(first), ...replicas.slice(0, first)], request, response);
   };
 }

@@ -1,0 +1,1 @@
+export { defineGateway } from './gateway.ts';

@@ -1,0 +1,2 @@
+export { sandbox } from './sandbox-command.ts';
+export { sandboxOf } from './sandbox-part.ts';
