@@ -1,15 +1,12 @@
 /** The installation's public settings, from the gateway. */
-export interface Config {
+interface Config {
   currency: string;
   timeZone: string;
   roleClaim: string;
   oidc: { issuer: string; clientId: string; scope: string; audience?: string } | null;
   /** Whether `tiffin up` runs this stack, and so has printed a sign-in link. */
   local: boolean;
-  /**
-   * Set if cards are entered in Stripe's own form. To match the intent, Elements takes `captureMethod: 'manual'`, and
-   * `setupFutureUsage: 'on_session'` only when `saveCard` is true.
-   */
+  /** Set if cards are entered in Stripe's own form. */
   stripePublishableKey?: string;
   /** Set if the card processor is the sandbox. `POST /sandbox/challenge` then takes `{ clientSecret, passed }`. */
   sandbox?: true;

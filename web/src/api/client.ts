@@ -1,6 +1,6 @@
 import { currentIdentity, endSession } from '../session/session.ts';
 import { noteAnswer } from './connection.ts';
-import { ApiProblem, hasCode } from './problem.ts';
+import { ApiProblem, hasCode, isNotFound } from './problem.ts';
 import type { Problem } from './schema.d.ts';
 import { keyFor, noteCarriedOut } from './unanswered.ts';
 import type { Answer, ApiUrl, Body, BodyArgument, PathWith } from './url.ts';
@@ -97,11 +97,17 @@ export const api = {
   ): Promise<JsonResponse<Answer<P>>> => send(url, options),
   put: <P extends PathWith<'put'>>(url: ApiUrl<P>, body: Body<P, 'put'>): Promise<Answer<P, 'put'>> =>
     call('PUT', url, body),
+  /** A PUT that changes nothing that exists. */
+  create: <P extends PathWith<'put'>>(url: ApiUrl<P>, body: Body<P, 'put'>): Promise<Answer<P, 'put'>> =>
+    call('PUT', url, body, { 'if-none-match': '*' }),
   /** Sends the file's bytes as they are, unless what it replaces no longer has this ETag. */
   putCsv: async <P extends PathWith<'put'>>(url: ApiUrl<P>, body: Blob, etag: string): Promise<Answer<P, 'put'>> =>
     bodyOf(await send(url, { method: 'PUT', body, headers: { 'content-type': 'text/csv', 'if-match': etag } })),
   patch: <P extends PathWith<'patch'>>(url: ApiUrl<P>, body: Body<P, 'patch'>): Promise<Answer<P, 'patch'>> =>
     call('PATCH', url, body),
+  /** What is gone already counts as deleted, so it can be repeated after a lost answer. */
+  delete: (url: ApiUrl<PathWith<'delete'>>): Promise<unknown> =>
+    call('DELETE', url).catch((error: unknown) => (isNotFound(error) ? undefined : Promise.reject(error))),
   /** A POST that changes nothing, such as a quote, and so needs no Idempotency-Key. */
   ask: <P extends PathWith<'post'>>(url: ApiUrl<P>, body: Body<P, 'post'>): Promise<Answer<P, 'post'>> =>
     call('POST', url, body),

@@ -9,12 +9,11 @@ import { withQuery, type Answer, type ApiUrl, type PathWith } from './url.ts';
 interface Polling<Every = number | false> {
   /** Default 2000; `false` reads once. A hidden tab does not poll. */
   everyMs?: Every;
-  enabled?: boolean;
 }
 
 export function useApi<P extends PathWith<'get'>>(
   url: ApiUrl<P>,
-  { everyMs = 2000, enabled }: Polling = {},
+  { everyMs = 2000, enabled }: Polling & { enabled?: boolean } = {},
 ): UseQueryResult<Answer<P>> {
   return useQuery({ queryKey: [url], queryFn: () => api.get(url), refetchInterval: everyMs, enabled });
 }
@@ -22,7 +21,7 @@ export function useApi<P extends PathWith<'get'>>(
 /** Like `useApi`, with null for something that does not exist. How often it polls may depend on what it has read. */
 export function useOptional<P extends PathWith<'get'>>(
   url: ApiUrl<P>,
-  { everyMs = 2000, enabled }: Polling<number | false | ((read: Answer<P> | null | undefined) => number | false)> = {},
+  { everyMs = 2000 }: Polling<number | false | ((read: Answer<P> | null | undefined) => number | false)> = {},
 ): UseQueryResult<Answer<P> | null> {
   const queryFn = (): Promise<Answer<P> | null> =>
     api.get(url).catch((error: unknown) => (isNotFound(error) ? null : Promise.reject(error)));
@@ -30,9 +29,11 @@ export function useOptional<P extends PathWith<'get'>>(
     queryKey: [url, 'optional'],
     queryFn,
     refetchInterval: ({ state }) => (typeof everyMs === 'function' ? everyMs(state.data) : everyMs),
-    enabled,
   });
 }
+
+/** The time of the last failure outlasts a new attempt, which `error` does not. */
+export const isFailing = ({ errorUpdatedAt, dataUpdatedAt }: UseQueryResult): boolean => errorUpdatedAt > dataUpdatedAt;
 
 interface Page<Item = unknown> {
   items: Item[];
@@ -58,9 +59,12 @@ export interface PagedList<Item, FirstPage = unknown> {
   more: (() => Promise<unknown>) | undefined;
 }
 
+/** For a list that does not poll, after a reading has failed. */
+const RETRY_MS = 2000;
+
 export function usePaged<P extends ListPath>(
   url: ApiUrl<P>,
-  { everyMs = 2000, enabled }: Polling = {},
+  { everyMs = 2000 }: Polling = {},
 ): PagedList<ItemOf<P>, Answer<P>> {
   const { data, error, errorUpdateCount, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery({
     queryKey: [url, 'paged'],
@@ -68,8 +72,8 @@ export function usePaged<P extends ListPath>(
     initialPageParam: '',
     getNextPageParam: (page) => page.next,
     // Each poll reads every page, so a long list polls less often.
-    refetchInterval: ({ state }) => everyMs && everyMs * (state.data?.pages.length ?? 1),
-    enabled,
+    refetchInterval: ({ state }) =>
+      (everyMs || (state.error ? RETRY_MS : 0)) * (state.data?.pages.length ?? 1) || false,
   });
   const items = data?.pages.flatMap((page: Page<ItemOf<P>>) => page.items);
   const more = hasNextPage ? fetchNextPage : undefined;

@@ -5,6 +5,15 @@ export interface Paths {
     parameters: {
       cursor?: string;
       limit?: number;
+      /**
+       * An order's ID or its last six characters, a customer's or store's ID, or a part of a store's name
+       */
+      search?: string;
+      /**
+       * Up to 50 customers whose orders `search` finds too, as IDs with spaces between
+       */
+      searchConsumers?: string;
+      consumerId?: string;
       storeId?: string;
       storeOpen?: 'true' | 'false';
       state?: 'APPROVAL_PENDING' | 'APPROVED' | 'REJECTED' | 'REVISION_PENDING' | 'CANCEL_PENDING' | 'CANCELED';
@@ -53,6 +62,12 @@ export interface Paths {
          */
         rebuilding: boolean;
       };
+    };
+  };
+  '/api/backoffice/order-filters': {
+    parameters: {};
+    get: {
+      answer: OrderFilterChoices;
     };
   };
   '/api/backoffice/orders/{id}': {
@@ -131,6 +146,14 @@ export interface Paths {
       };
     };
   };
+  '/api/pipeline/{service}': {
+    parameters: {
+      service: string;
+    };
+    get: {
+      answer: Pipeline;
+    };
+  };
   '/api/dead-letters/{service}': {
     parameters: {
       cursor?: string;
@@ -155,6 +178,10 @@ export interface Paths {
         topic: string;
         key: string;
         type: string | null;
+        /**
+         * `failed`, `unreadable`, or `too_old` for one that may have been applied already
+         */
+        fault: string | null;
         error: string | null;
         attempts: number;
         /**
@@ -164,6 +191,15 @@ export interface Paths {
         parkedAt: string;
         body: string;
       };
+    };
+  };
+  '/api/dead-letters/{service}/{id}/outcome': {
+    parameters: {
+      id: string;
+      service: string;
+    };
+    get: {
+      answer: DeadLetterOutcome;
     };
   };
   '/api/dead-letters/{service}/{id}/replay': {
@@ -188,6 +224,44 @@ export interface Paths {
       };
     };
   };
+  '/api/outside-calls/{service}': {
+    parameters: {
+      cursor?: string;
+      limit?: number;
+      /**
+       * Count one as overdue from this age
+       */
+      olderThanSeconds?: number;
+      service: string;
+    };
+    get: {
+      answer: {
+        items: OutsideCall[];
+        next: string | null;
+      };
+    };
+  };
+  '/api/outside-calls/{service}/{id}/release': {
+    parameters: {
+      id: string;
+      service: string;
+    };
+    post: {
+      body?: {
+        /**
+         * Release it only if it is still in this round
+         */
+        round?: number;
+      };
+      answer: {
+        id: string;
+        /**
+         * 1, plus one for each release
+         */
+        round: number;
+      };
+    };
+  };
   '/api/sagas/{service}': {
     parameters: {
       cursor?: string;
@@ -206,6 +280,10 @@ export interface Paths {
     parameters: {
       cursor?: string;
       limit?: number;
+      /**
+       * Only those with this path
+       */
+      path?: string;
       service: string;
     };
     get: {
@@ -223,6 +301,23 @@ export interface Paths {
       answer: Vitals;
     };
   };
+  '/api/consumers': {
+    parameters: {
+      cursor?: string;
+      limit?: number;
+      /**
+       * A part of the name, the e-mail address or the ID
+       */
+      search?: string;
+      canOrder?: 'true' | 'false';
+    };
+    get: {
+      answer: {
+        items: Consumer[];
+        next: string | null;
+      };
+    };
+  };
   '/api/consumers/{id}': {
     parameters: {
       id: string;
@@ -230,6 +325,10 @@ export interface Paths {
     put: {
       body: {
         name: string;
+        /**
+         * Where news of their orders goes. Default: as before.
+         */
+        email?: string | null;
         /**
          * Only an operator may change it. True for a new consumer.
          */
@@ -250,6 +349,11 @@ export interface Paths {
       limit?: number;
       available?: 'true' | 'false';
       busy?: 'true' | 'false';
+      standing?: 'active' | 'suspended';
+      /**
+       * A part of the ID
+       */
+      search?: string;
     };
     get: {
       answer: {
@@ -269,6 +373,17 @@ export interface Paths {
       answer: Rider;
     };
     get: {
+      answer: Rider;
+    };
+  };
+  '/api/riders/{id}/standing': {
+    parameters: {
+      id: string;
+    };
+    put: {
+      body: {
+        standing: 'active' | 'suspended';
+      };
       answer: Rider;
     };
   };
@@ -450,6 +565,10 @@ export interface Paths {
          */
         pickup?: boolean;
         phone?: string | null;
+        /**
+         * Where news of its payouts goes
+         */
+        email?: string | null;
       };
       answer: Store;
     };
@@ -457,16 +576,107 @@ export interface Paths {
       answer: Store;
     };
   };
+  '/api/stores/{id}/open': {
+    parameters: {
+      id: string;
+    };
+    put: {
+      body: {
+        /**
+         * Turn it off to take no orders, whatever the hours
+         */
+        open: boolean;
+      };
+      answer: Store;
+    };
+  };
+  '/api/stores/{id}/standing': {
+    parameters: {
+      id: string;
+    };
+    put: {
+      body: {
+        standing: 'active' | 'suspended';
+      };
+      answer: Store;
+    };
+  };
   '/api/stores': {
     parameters: {
       cursor?: string;
       limit?: number;
+      standing?: 'pending' | 'active' | 'suspended';
+      /**
+       * A part of the name or the ID
+       */
+      search?: string;
     };
     get: {
       answer: {
         items: Store[];
         next: string | null;
       };
+    };
+  };
+  '/api/memberships': {
+    parameters: {};
+    get: {
+      answer: {
+        items: Membership[];
+        next: string | null;
+      };
+    };
+  };
+  '/api/stores/{id}/members': {
+    parameters: {
+      id: string;
+    };
+    get: {
+      answer: {
+        items: Member[];
+        next: string | null;
+      };
+    };
+  };
+  '/api/stores/{id}/members/{subject}': {
+    parameters: {
+      id: string;
+      subject: string;
+    };
+    put: {
+      body: {
+        role: 'owner' | 'staff';
+      };
+      answer: Member;
+    };
+    delete: {
+      answer: unknown;
+    };
+  };
+  '/api/stores/{id}/keys': {
+    parameters: {
+      id: string;
+    };
+    post: {
+      body?: {
+        name?: string;
+      };
+      answer: NewApiKey;
+    };
+    get: {
+      answer: {
+        items: ApiKey[];
+        next: string | null;
+      };
+    };
+  };
+  '/api/stores/{id}/keys/{keyId}': {
+    parameters: {
+      id: string;
+      keyId: string;
+    };
+    delete: {
+      answer: unknown;
     };
   };
   '/api/stores/{id}/menu': {
@@ -572,7 +782,7 @@ export interface Paths {
   '/api/tickets/stream': {
     parameters: {
       /**
-       * Default: the calling store's own
+       * Default: an API key's store, or the first of the caller's memberships
        */
       storeId?: string;
     };
@@ -585,7 +795,7 @@ export interface Paths {
       cursor?: string;
       limit?: number;
       /**
-       * Default: the calling store's own
+       * Default: an API key's store, or the first of the caller's memberships
        */
       storeId?: string;
       state?:
@@ -704,6 +914,56 @@ export interface Paths {
     };
     post: {
       answer: Ticket;
+    };
+  };
+  '/api/stores/{id}/webhooks': {
+    parameters: {
+      id: string;
+    };
+    post: {
+      body: {
+        url: string;
+      };
+      answer: NewWebhook;
+    };
+    get: {
+      answer: {
+        items: Webhook[];
+        next: string | null;
+      };
+    };
+  };
+  '/api/stores/{id}/webhooks/{webhookId}': {
+    parameters: {
+      id: string;
+      webhookId: string;
+    };
+    delete: {
+      answer: unknown;
+    };
+  };
+  '/api/stores/{id}/webhooks/{webhookId}/deliveries': {
+    parameters: {
+      id: string;
+      webhookId: string;
+      cursor?: string;
+      limit?: number;
+    };
+    get: {
+      answer: {
+        items: WebhookDelivery[];
+        next: string | null;
+      };
+    };
+  };
+  '/api/stores/{id}/webhooks/{webhookId}/deliveries/{deliveryId}/replay': {
+    parameters: {
+      id: string;
+      webhookId: string;
+      deliveryId: string;
+    };
+    post: {
+      answer: WebhookDelivery;
     };
   };
   '/api/quotes': {
@@ -865,6 +1125,17 @@ export interface Paths {
       };
     };
   };
+  '/api/orders/stream': {
+    parameters: {
+      /**
+       * For an operator
+       */
+      consumerId?: string;
+    };
+    get: {
+      answer: unknown;
+    };
+  };
   '/api/orders/{id}': {
     parameters: {
       id: string;
@@ -1017,6 +1288,65 @@ export interface Paths {
       answer: Stock;
     };
   };
+  '/api/coupons': {
+    parameters: {
+      cursor?: string;
+      limit?: number;
+      standing?: 'active' | 'suspended';
+      /**
+       * A part of the code
+       */
+      search?: string;
+    };
+    get: {
+      answer: {
+        items: Coupon[];
+        next: string | null;
+      };
+    };
+  };
+  '/api/coupons/{code}': {
+    parameters: {
+      code: string;
+    };
+    put: {
+      body: {
+        amount: number;
+        /**
+         * In all, those already made included
+         */
+        uses: number;
+        /**
+         * The store's share of the discount. The platform funds the rest.
+         */
+        storeShareBp: number;
+        /**
+         * Null is unlimited. A new coupon has 1.
+         */
+        usesPerConsumer?: number | null;
+        /**
+         * The least that the food may come to
+         */
+        minimumSubtotal?: number;
+        expiresAt?: string | null;
+      };
+      answer: Coupon;
+    };
+    get: {
+      answer: Coupon;
+    };
+  };
+  '/api/coupons/{code}/standing': {
+    parameters: {
+      code: string;
+    };
+    put: {
+      body: {
+        standing: 'active' | 'suspended';
+      };
+      answer: Coupon;
+    };
+  };
   '/api/payments/{orderId}': {
     parameters: {
       orderId: string;
@@ -1049,13 +1379,13 @@ export interface Paths {
       body: {
         commissionBp: number;
         /**
-         * By `stripe`, a Stripe account's ID. By `bank`, the account as your bank's file needs it.
+         * By `stripe`, a connected account's ID, or null to leave it to the payee's onboarding. By `bank`, the account as your bank's file needs it. Default: as before, and at first null.
          */
-        payoutAccount: string;
+        payoutAccount?: string | null;
         /**
          * Default: as before, and at first `stripe`
          */
-        payoutMethod?: 'stripe' | 'bank';
+        payoutMethod?: ('stripe' | 'bank') | null;
         /**
          * The store makes up what a delivery fee lacks of this. Default: as before, and at first 0.
          */
@@ -1088,20 +1418,44 @@ export interface Paths {
       id: string;
     };
     put: {
-      body: {
+      body?: {
         /**
-         * By `stripe`, a Stripe account's ID. By `bank`, the account as your bank's file needs it.
+         * By `stripe`, a connected account's ID, or null to leave it to the payee's onboarding. By `bank`, the account as your bank's file needs it. Default: as before, and at first null.
          */
-        payoutAccount: string;
+        payoutAccount?: string | null;
         /**
          * Default: as before, and at first `stripe`
          */
-        payoutMethod?: 'stripe' | 'bank';
+        payoutMethod?: ('stripe' | 'bank') | null;
       };
       answer: RiderAccount;
     };
     get: {
       answer: RiderAccount;
+    };
+  };
+  '/api/settlement/stores/{id}/onboarding': {
+    parameters: {
+      id: string;
+    };
+    post: {
+      body?: {};
+      answer: OnboardingLink;
+    };
+    get: {
+      answer: Onboarding;
+    };
+  };
+  '/api/settlement/riders/{id}/onboarding': {
+    parameters: {
+      id: string;
+    };
+    post: {
+      body?: {};
+      answer: OnboardingLink;
+    };
+    get: {
+      answer: Onboarding;
     };
   };
   '/api/settlement/stores/{id}/statement': {
@@ -1562,6 +1916,17 @@ export interface Paths {
       answer: LedgerEntry;
     };
   };
+  '/api/settlement/stripe-account': {
+    parameters: {};
+    get: {
+      answer: {
+        problem: {
+          reason: 'key' | 'country' | 'capability' | 'currency';
+          detail: string;
+        } | null;
+      };
+    };
+  };
   '/api/settlement/trial-balance': {
     parameters: {
       /**
@@ -1674,6 +2039,10 @@ export interface Problem {
 export interface OrderRow {
   orderId: string;
   storeId: string;
+  /**
+   * Null for an order of version 0.1, until it has been filled in
+   */
+  consumerId: string | null;
   storeName: string | null;
   storeOpen: boolean | null;
   placedAt: string;
@@ -1707,6 +2076,24 @@ export interface OrderRow {
   heldAmount: number;
   refundRequested: boolean;
 }
+export interface OrderFilterChoices {
+  state: ('APPROVAL_PENDING' | 'APPROVED' | 'REJECTED' | 'REVISION_PENDING' | 'CANCEL_PENDING' | 'CANCELED')[];
+  payment: ('PENDING' | 'AUTHORIZED' | 'DECLINED' | 'CAPTURED' | 'VOIDED' | 'REFUND_PENDING' | 'REFUNDED')[];
+  cooking: (
+    | 'CREATE_PENDING'
+    | 'AWAITING_ACCEPTANCE'
+    | 'REVISION_PENDING'
+    | 'ACCEPTED'
+    | 'COOKING'
+    | 'READY'
+    | 'REJECTED'
+    | 'CANCELED'
+    | 'WASTED'
+  )[];
+  delivery: ('WAITING' | 'ASSIGNED' | 'PICKED_UP' | 'DELIVERED' | 'FAILED' | 'CANCELED')[];
+  settlement: ('OPEN' | 'HOLD' | 'READY' | 'COMPLETED' | 'CANCELED')[];
+  holdReason: ('operator' | 'awaiting_fault' | 'disputed' | 'capture_failed' | 'refund_pending' | 'no_terms')[];
+}
 export interface TopStore {
   storeId: string;
   storeName: string | null;
@@ -1724,11 +2111,37 @@ export interface TopStore {
    */
   cancellationRate: number | null;
 }
+export interface Pipeline {
+  /**
+   * The service's clock, in epoch milliseconds
+   */
+  now: number;
+  /**
+   * It has had every event that was committed before this
+   */
+  receivedUpTo: number;
+  /**
+   * Keys with a message that is still being retried
+   */
+  waiting: string[];
+  /**
+   * At most 1,000 of each
+   */
+  overdue: {
+    kind: string;
+    key: string;
+    what: string;
+  }[];
+}
 export interface DeadLetter {
   id: string;
   topic: string;
   key: string;
   type: string | null;
+  /**
+   * `failed`, `unreadable`, or `too_old` for one that may have been applied already
+   */
+  fault: string | null;
   error: string | null;
   attempts: number;
   /**
@@ -1736,6 +2149,44 @@ export interface DeadLetter {
    */
   waitingBehind: number;
   parkedAt: string;
+}
+export interface DeadLetterOutcome {
+  /**
+   * `ignored` if the service no longer handles its type
+   */
+  outcome: 'dead' | 'applied' | 'ignored' | 'discarded';
+  /**
+   * Who discarded it
+   */
+  operator: string | null;
+  /**
+   * When it stopped being a dead letter
+   */
+  at: string | null;
+}
+export interface OutsideCall {
+  id: string;
+  name: string;
+  key: string;
+  idempotencyKey: string;
+  attempts: number;
+  /**
+   * 1, plus one for each release
+   */
+  round: number;
+  /**
+   * It only looks for its result, until an operator releases it
+   */
+  held: boolean;
+  /**
+   * Why it is held
+   */
+  reason: string | null;
+  /**
+   * Why its latest attempt failed, or why none is made
+   */
+  error: string | null;
+  requestedAt: string;
 }
 export interface RunningSaga {
   id: string;
@@ -1749,6 +2200,20 @@ export interface OperatorAction {
   operator: string;
   method: string;
   path: string;
+  /**
+   * The path as declared, with `:id` and the like. Null if 0.1.0 recorded it.
+   */
+  route: string | null;
+  /**
+   * The route's. Null if 0.1.0 recorded it.
+   */
+  summary: string | null;
+  /**
+   * The body's switches, choices and whole numbers, and what the handler added, such as `amount`
+   */
+  details: {
+    [k: string]: string | number | boolean | null;
+  } | null;
   correlationId: string;
   at: string;
 }
@@ -1768,11 +2233,13 @@ export interface Vitals {
 export interface Consumer {
   id: string;
   name: string;
+  email: string | null;
   canOrder: boolean;
   points: number;
 }
 export interface RiderRow {
   id: string;
+  standing: 'active' | 'suspended';
   available: boolean;
   /**
    * The delivery that the rider has now
@@ -1805,6 +2272,7 @@ export interface Assignment {
 }
 export interface Rider {
   id: string;
+  standing: 'active' | 'suspended';
   available: boolean;
   /**
    * The delivery that the rider has now
@@ -1889,13 +2357,52 @@ export interface Store {
   pickup: boolean;
   phone: string | null;
   /**
-   * It is switched on, within its hours, and not closed for the day
+   * Shown only to owners, and never in a list
+   */
+  email?: string | null;
+  standing: 'pending' | 'active' | 'suspended';
+  /**
+   * It is active, switched on, within its hours, and not closed for the day
    */
   openNow: boolean;
   /**
    * Why Tiffin turned `open` off, until it is on again
    */
   closedReason: 'missed_tickets' | null;
+}
+export interface Membership {
+  storeId: string;
+  name: string;
+  standing: 'pending' | 'active' | 'suspended';
+  role: 'owner' | 'staff';
+}
+export interface Member {
+  subject: string;
+  role: 'owner' | 'staff';
+}
+export interface NewApiKey {
+  id: string;
+  name: string;
+  /**
+   * The secret's last characters
+   */
+  lastFour: string;
+  createdBy: string;
+  createdAt: string;
+  /**
+   * Only its digest is kept, so a repeat of the request gets null
+   */
+  secret: string | null;
+}
+export interface ApiKey {
+  id: string;
+  name: string;
+  /**
+   * The secret's last characters
+   */
+  lastFour: string;
+  createdBy: string;
+  createdAt: string;
 }
 export interface Dish {
   id: string;
@@ -2028,6 +2535,49 @@ export interface Ticket {
    */
   unacknowledged: boolean;
 }
+export interface NewWebhook {
+  id: string;
+  url: string;
+  createdBy: string;
+  createdAt: string;
+  /**
+   * Verifies the signatures. It is not shown again.
+   */
+  secret: string;
+}
+export interface Webhook {
+  id: string;
+  url: string;
+  createdBy: string;
+  createdAt: string;
+}
+export interface WebhookDelivery {
+  /**
+   * The `webhook-id` of each attempt
+   */
+  id: string;
+  /**
+   * Such as `ticket.offered`
+   */
+  type: string;
+  orderId: string;
+  /**
+   * It is pending for as long as it is retried
+   */
+  state: 'pending' | 'delivered' | 'failed';
+  attempts: number;
+  /**
+   * Of the latest attempt, if the receiver answered
+   */
+  responseStatus: number | null;
+  /**
+   * Why the latest attempt failed
+   */
+  error: string | null;
+  createdAt: string;
+  lastAttemptAt: string | null;
+  nextAttemptAt: string | null;
+}
 export interface Tax {
   taxBp: number;
   /**
@@ -2050,6 +2600,7 @@ export interface BasketProblem {
     | 'below_minimum_order'
     | 'unknown_coupon'
     | 'coupon_expired'
+    | 'coupon_suspended'
     | 'coupon_spent'
     | 'coupon_minimum'
     | 'below_minimum_charge';
@@ -2495,6 +3046,36 @@ export interface Stock {
    */
   reserved: number;
 }
+export interface Coupon {
+  amount: number;
+  /**
+   * In all, those already made included
+   */
+  uses: number;
+  /**
+   * The store's share of the discount. The platform funds the rest.
+   */
+  storeShareBp: number;
+  /**
+   * Null is unlimited. A new coupon has 1.
+   */
+  usesPerConsumer: number | null;
+  /**
+   * The least that the food may come to
+   */
+  minimumSubtotal: number;
+  expiresAt: string | null;
+  /**
+   * As it was first written. Letter case and Unicode form make no difference.
+   */
+  code: string;
+  standing: 'active' | 'suspended';
+  /**
+   * Orders that have it, and were neither rejected nor cancelled
+   */
+  used: number;
+  usesLeft: number;
+}
 export interface Dispute {
   /**
    * Stripe's ID
@@ -2540,7 +3121,10 @@ export interface Payment {
 }
 export interface StoreAccount {
   commissionBp: number;
-  payoutAccount: string;
+  /**
+   * Null while it is left to the store's onboarding
+   */
+  payoutAccount: string | null;
   payoutMethod: 'stripe' | 'bank';
   minRiderPay: number;
   businessNumber: string | null;
@@ -2553,12 +3137,12 @@ export interface StoreAccount {
   /**
    * Why runs pass this store over
    */
-  holdReason: ('unknown_transfer' | 'reversed_transfer') | null;
+  holdReason: ('unknown_transfer' | 'reversed_transfer' | 'no_account') | null;
 }
 export interface RiderAccount {
   id: string;
   /**
-   * Null until the rider has terms
+   * Null until an operator or the rider's onboarding sets it
    */
   payoutAccount: string | null;
   payoutMethod: ('stripe' | 'bank') | null;
@@ -2569,7 +3153,28 @@ export interface RiderAccount {
   /**
    * Why runs pass this rider over
    */
-  holdReason: ('unknown_transfer' | 'reversed_transfer' | 'no_terms') | null;
+  holdReason: ('unknown_transfer' | 'reversed_transfer' | 'no_terms' | 'no_account') | null;
+}
+export interface OnboardingLink {
+  /**
+   * Stripe's page. It opens once, so send the browser there and keep no copy.
+   */
+  url: string;
+  expiresAt: string;
+}
+export interface Onboarding {
+  /**
+   * `ready`: Stripe says that the account can receive transfers
+   */
+  state: 'not_started' | 'incomplete' | 'in_review' | 'ready' | 'rejected' | 'unknown_account' | 'by_bank';
+  /**
+   * At Stripe: the payout account, or without one the account being set up
+   */
+  account: string | null;
+  /**
+   * A store's own account becomes that once it is ready and the store has terms
+   */
+  isPayoutAccount: boolean;
 }
 export interface StatementLine {
   id: number;
@@ -2757,7 +3362,7 @@ export interface Payout {
 export interface SkippedPayee {
   storeId: string | null;
   riderId: string | null;
-  reason: 'unknown_transfer' | 'reversed_transfer' | 'pending_credit' | 'no_terms';
+  reason: 'unknown_transfer' | 'reversed_transfer' | 'pending_credit' | 'no_terms' | 'no_account';
   amount: number;
 }
 export interface Run {

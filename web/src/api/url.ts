@@ -6,7 +6,7 @@ interface Paths extends ServicePaths {
 }
 
 type Path = keyof Paths;
-type Method = 'get' | 'put' | 'post' | 'patch';
+type Method = 'get' | 'put' | 'post' | 'patch' | 'delete';
 
 export type ApiUrl<P extends Path> = string & { readonly pattern: P };
 export type PathWith<M extends Method> = { [P in Path]: M extends keyof Paths[P] ? P : never }[Path];

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Payee } from '../statement/payee.ts';
-import { shortId } from '../ui/index.ts';
+import { segmentOf, shortId } from '../ui/index.ts';
 
 export function OrderLink({ id }: { id: string }): ReactNode {
   return (
@@ -16,12 +16,20 @@ export function KeyLink({ value }: { value: string }): ReactNode {
   return /^[\da-f-]{36}$/.test(value) ? <OrderLink id={value} /> : <code>{value}</code>;
 }
 
-/** The router decodes a path once, but not all of it, so a percent sign is escaped twice. */
-const segmentOf = (id: string): string => encodeURIComponent(id).replaceAll('%25', '%2525');
-export const idIn = (segment: string): string => decodeURIComponent(segment);
-
 export const storePath = (id: string): string => `/stores/${segmentOf(id)}`;
 export const riderPath = (id: string): string => `/riders/${segmentOf(id)}`;
+export const customerPath = (id: string): string => `/customers/${segmentOf(id)}`;
+export const couponPath = (code: string): string => `/coupons/${segmentOf(code)}`;
+export const ordersPath = (filters: Record<string, string>): string =>
+  `/orders?${new URLSearchParams(filters).toString()}`;
+
+export function CustomerLink({ id, name }: { id: string; name?: string }): ReactNode {
+  return (
+    <Link href={customerPath(id)} className="words">
+      {name ?? id}
+    </Link>
+  );
+}
 
 export function StoreLink({ id, name }: { id: string; name?: string | null }): ReactNode {
   return (

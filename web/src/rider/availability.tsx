@@ -38,7 +38,23 @@ function Switch({ id, available, orderId }: Rider): ReactNode {
   );
 }
 
+function Suspended({ orderId }: Rider): ReactNode {
+  return (
+    <>
+      <div>
+        <h1>Deliveries</h1>
+        <Badge state="suspended" tone="bad" />
+      </div>
+      <p className="note bad" role="status">
+        An operator has suspended you. You cannot go online or get new jobs until they reinstate you.{' '}
+        {orderId && 'Please finish the job that you have. '}What you have earned is still paid.
+      </p>
+    </>
+  );
+}
+
 export function Availability({ rider }: { rider: Rider }): ReactNode {
+  if (rider.standing === 'suspended') return <Suspended {...rider} />;
   return (
     <>
       <div className="row spread">

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Assignment } from '../api/index.ts';
+import type { Assignment, Rider } from '../api/index.ts';
 import { dateTime, Empty, NextStep, shortId } from '../ui/index.ts';
 
 /** How the last job ended, if it was delivered or given back. `LostJobs` has the other endings. */
@@ -17,7 +17,7 @@ function ofLastJob({ orderId, outcome }: Assignment): string | undefined {
   }
 }
 
-export function NoJob({ available, last }: { available: boolean; last?: Assignment }): ReactNode {
+export function NoJob({ standing, available, recentJobs: [last] }: Rider): ReactNode {
   const ending = last && ofLastJob(last);
   const isDelivered = last?.outcome === 'delivered';
   return (
@@ -32,8 +32,12 @@ export function NoJob({ available, last }: { available: boolean; last?: Assignme
           You and the store are paid by the nightly run, or by one that an operator starts.
         </NextStep>
       )}
-      <Empty>{available ? 'No job yet. One appears here by itself.' : 'You get no jobs while you are offline.'}</Empty>
-      {!available && <NextStep>You go online.</NextStep>}
+      {standing === 'active' && (
+        <Empty>
+          {available ? 'No job yet. One appears here by itself.' : 'You get no jobs while you are offline.'}
+        </Empty>
+      )}
+      {standing === 'active' && !available && <NextStep>You go online.</NextStep>}
       {available && !isDelivered && (
         <NextStep by="store">A store accepts an order. It needs a rider 15 minutes before it is ready.</NextStep>
       )}

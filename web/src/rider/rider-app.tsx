@@ -16,17 +16,13 @@ function Work({ id, query }: { id: string; query: UseQueryResult<Rider | null> }
       <Loaded query={query}>
         {(known) => {
           // A rider exists from the first time that they go online.
-          const rider: Rider = { id, available: false, orderId: null, recentJobs: [], ...known };
-          const { available, orderId, recentJobs } = rider;
+          const rider: Rider = { id, standing: 'active', available: false, orderId: null, recentJobs: [], ...known };
+          const { orderId, recentJobs } = rider;
           return (
             <>
               <Availability rider={rider} />
               <LostJobs orderId={orderId} recentJobs={recentJobs} />
-              {orderId ? (
-                <Job key={orderId} orderId={orderId} hasWarning={query.isError} />
-              ) : (
-                <NoJob available={available} last={recentJobs[0]} />
-              )}
+              {orderId ? <Job key={orderId} orderId={orderId} hasWarning={query.isError} /> : <NoJob {...rider} />}
             </>
           );
         }}

@@ -5,7 +5,7 @@ import { startSession } from './session.ts';
 let manager: UserManager | undefined;
 
 /** The code flow with PKCE, as a public client. Undefined where no provider is configured. */
-export function provider(): UserManager | undefined {
+function provider(): UserManager | undefined {
   const { oidc } = config();
   if (manager || !oidc) return manager;
   const home = `${location.origin}/`;

@@ -1,7 +1,7 @@
 import { identitiesIn, type Identity, type Role } from './identity.ts';
 import { tabState } from './tab-state.ts';
 
-export interface Session {
+interface Session {
   /** Empty when signed out. Of several with one role, the first is in use. */
   identities: Identity[];
   /** Whether a visitor is shown the sign-in page in place of the stores. */

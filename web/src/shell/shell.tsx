@@ -2,7 +2,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useEffect, useRef, useState, type ComponentType, type ReactNode } from 'react';
 import { Redirect, Router, useLocation } from 'wouter';
 import { CustomerApp, VisitorApp } from '../customer/customer-app.tsx';
-import OperatorApp from '../operator/operator-app.tsx';
+import { OperatorApp } from '../operator/operator-app.tsx';
 import { RiderApp } from '../rider/rider-app.tsx';
 import type { Role } from '../session/identity.ts';
 import { useSession } from '../session/session.ts';

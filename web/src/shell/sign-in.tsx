@@ -25,7 +25,7 @@ export function SignIn({ notice }: { notice?: string }): ReactNode {
       {local && (
         <p className="card">
           Open the link that <code>tiffin up</code> printed in your terminal. It lets you play the customer, the stores,
-          the rider and the operator.
+          a new store's owner, a cook, the rider and the operator.
         </p>
       )}
       <details className="card" open={!oidc && !local}>

@@ -3,10 +3,13 @@ import type { RiderAccount } from '../api/index.ts';
 import { money, NextStep } from '../ui/index.ts';
 import type { Payee } from './payee.ts';
 
+const NO_ACCOUNT = 'You have no payout account yet, so what you earn waits here.';
+
 const HOLDS: Record<NonNullable<RiderAccount['holdReason']>, string> = {
   unknown_transfer: 'Payouts are paused while support checks a transfer that was made to your account.',
   reversed_transfer: 'Payouts are paused while support decides on a payout that was taken back.',
-  no_terms: 'You have no payout account yet, so what you earn waits here. Give support your account.',
+  no_terms: NO_ACCOUNT,
+  no_account: NO_ACCOUNT,
 };
 
 const DEBT = {

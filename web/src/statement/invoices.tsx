@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { apiUrl, usePaged, type Invoice } from '../api/index.ts';
-import { Button, Loaded, money, Section, ShowMore, Table, type Column } from '../ui/index.ts';
+import { Button, money, PagedTable, Section, type Column } from '../ui/index.ts';
 import { InvoiceDialog, titleOf } from './invoice-dialog.tsx';
 
 const monthName = (month: string): string =>
@@ -24,10 +24,13 @@ export function Invoices({ storeId }: { storeId: string }): ReactNode {
   ];
   return (
     <Section title="Invoices">
-      <Loaded query={invoices} empty="A month's commission is invoiced once the month has ended.">
-        {(rows) => <Table label="Invoices" columns={columns} rows={rows} keyOf={({ number }) => number} />}
-      </Loaded>
-      <ShowMore list={invoices} />
+      <PagedTable
+        label="Invoices"
+        list={invoices}
+        columns={columns}
+        keyOf={({ number }) => number}
+        empty="A month's commission is invoiced once the month has ended."
+      />
       {chosen && <InvoiceDialog invoice={chosen} onClose={() => choose(undefined)} />}
     </Section>
   );

@@ -1,11 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import { apiUrl, usePaged, type Payout } from '../api/index.ts';
-import { Button, Loaded, Section, shortId, ShowMore, Table, type Column } from '../ui/index.ts';
+import { Button, PagedTable, Section, shortId, type Column } from '../ui/index.ts';
 import { HeldOrders } from './held-orders.tsx';
 import { Invoices } from './invoices.tsx';
 import { StatementLines, type LinesProps } from './lines.tsx';
 import { PAYEE_PATHS, type Payee } from './payee.ts';
 import { payoutColumns, type Reader } from './payout-columns.tsx';
+import { PayoutSetup } from './payout-setup.tsx';
 
 interface BooksProps {
   reader: Reader;
@@ -28,14 +29,16 @@ export function PayeeBooks({ reader, payee, order = orderNumber }: BooksProps): 
   };
   return (
     <>
+      {reader === 'payee' && <PayoutSetup payee={payee} />}
       {kind === 'store' && <HeldOrders storeId={id} order={order} />}
       <Section title="Payouts">
-        <Loaded query={payouts} empty="There has been no payout yet.">
-          {(rows) => (
-            <Table label="Payouts" columns={[...payoutColumns(reader), lines]} rows={rows} keyOf={(it) => it.id} />
-          )}
-        </Loaded>
-        <ShowMore list={payouts} />
+        <PagedTable
+          label="Payouts"
+          list={payouts}
+          columns={[...payoutColumns(reader), lines]}
+          keyOf={(it) => it.id}
+          empty="There has been no payout yet."
+        />
       </Section>
       {kind === 'store' && <Invoices storeId={id} />}
       <StatementLines payee={payee} order={order} payout={chosen} onShowAll={() => choose(undefined)} />

@@ -15,12 +15,14 @@ export const payeeOf = ({ storeId, riderId }: PayeeIds): Payee =>
 
 export const PAYEE_PATHS = {
   store: {
+    onboarding: '/api/settlement/stores/{id}/onboarding',
     payouts: '/api/settlement/stores/{id}/payouts',
     statement: '/api/settlement/stores/{id}/statement',
     csv: '/api/settlement/stores/{id}/statement.csv',
     writeOff: '/api/settlement/stores/{id}/write-off',
   },
   rider: {
+    onboarding: '/api/settlement/riders/{id}/onboarding',
     payouts: '/api/settlement/riders/{id}/payouts',
     statement: '/api/settlement/riders/{id}/statement',
     csv: '/api/settlement/riders/{id}/statement.csv',

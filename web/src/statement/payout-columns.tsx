@@ -5,6 +5,7 @@ export type Reader = 'payee' | 'operator';
 
 const CAUSES = new Map([
   ['account_closed', 'Account closed'],
+  ['insufficient_capabilities_for_transfer', 'The account at Stripe is not fully set up'],
   ['account_changed', 'The payout account was changed before it went out'],
   ['payee_held', 'Payouts were paused before it went out'],
   ['order_held', 'One of its orders was put on hold before it went out'],

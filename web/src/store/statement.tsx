@@ -8,7 +8,7 @@ import { money, NextStep } from '../ui/index.ts';
 function Account({ id }: { id: string }): ReactNode {
   const { data } = useOptional(apiUrl('/api/settlement/stores/{id}', { id }), { everyMs: 5000 });
   if (data === undefined) return null;
-  if (!data) return <NextStep>An operator sets this store's commission and payout account.</NextStep>;
+  if (!data) return <NextStep>An operator sets this store's commission.</NextStep>;
   const { balance, holdReason, commissionBp, minRiderPay } = data;
   return (
     <>

@@ -1,106 +1,48 @@
 import './store.css';
 import type { ReactNode } from 'react';
-import { Link, Route, Switch, useLocation } from 'wouter';
-import { api, apiUrl, useOnReconnect, useOptional, type Store } from '../api/index.ts';
-import { ActionButton, Badge, ErrorNote, Loaded, Tabs } from '../ui/index.ts';
-import { CanceledNotice, ClosedNotice } from './alerts/notices.tsx';
-import { Sound } from './alerts/sound.tsx';
-import { useTitlePrefix } from './alerts/use-title.ts';
-import { useEdits } from './editing/kept-edits.ts';
-import { MenuEditor } from './menu/menu-editor.tsx';
-import { Stock } from './menu/stock.tsx';
-import { Profile } from './profile/profile.tsx';
-import { Statement } from './statement.tsx';
-import { isCanceled, isNew } from './tickets/board.ts';
-import { Tickets } from './tickets/tickets.tsx';
-import { useBoard } from './tickets/use-board.ts';
+import { useRoute } from 'wouter';
+import { apiUrl, useApi, useOnReconnect, type Membership } from '../api/index.ts';
+import { Button, Loaded } from '../ui/index.ts';
+import { chooseStore, useChosenStore, useCurrentStore } from './memberships/chosen-store.ts';
+import { MyStores } from './memberships/my-stores.tsx';
+import { Register } from './memberships/register.tsx';
+import { Tablet } from './tablet.tsx';
 
-const OTHER_TABS = {
-  '/stock': 'Stock',
-  '/menu': 'Menu',
-  '/statement': 'Statement',
-  '/profile': 'Profile',
-};
+interface WorkplaceProps {
+  subject: string;
+  memberships: Membership[];
+  onRefused: () => unknown;
+}
 
-const CUT_OFF = new Error('New tickets are not arriving. Reconnecting…');
-
-function Tablet({ store }: { store: Store }): ReactNode {
-  const { id, name, open, openNow, closedReason } = store;
-  const url = apiUrl('/api/stores/{id}', { id });
-  const [page] = useLocation();
-  const edits = { menu: useEdits(apiUrl('/api/stores/{id}/menu', { id })), profile: useEdits(url) };
-  const setOpen = (wanted: boolean): Promise<unknown> => api.update(url, (now) => ({ ...now, open: wanted }));
-  const wasClosed = closedReason === 'missed_tickets';
-
-  const board = useBoard(id);
-  const fresh = board.tickets?.filter(isNew) ?? [];
-  const canceled = board.tickets?.filter(isCanceled) ?? [];
-  const news = [
-    fresh.length > 0 && `(${fresh.length}) New ${fresh.length > 1 ? 'orders' : 'order'}`,
-    canceled.length > 0 && `${canceled.length} canceled`,
-    wasClosed && 'Store closed',
-  ];
-  useTitlePrefix(news.filter(Boolean).join(' · '));
-  const ticketsTab = <>Tickets {fresh.length > 0 && <span className="tab-count">{fresh.length} new</span>}</>;
-
+/** Someone who loses their store is told so, and never finds another store's tickets under their finger. */
+function Workplace({ subject, memberships, onRefused }: WorkplaceProps): ReactNode {
+  const chosen = useChosenStore(subject);
+  const current = useCurrentStore(subject, memberships);
+  if (current) return <Tablet key={current.storeId} membership={current} {...{ subject, memberships, onRefused }} />;
   return (
     <div className="stack tablet">
-      <div className="row spread">
-        <div className="row">
-          <h1>{name}</h1>
-          <Badge state={openNow ? 'open' : open ? 'outside_opening_hours' : 'closed'} />
+      {chosen && (
+        <div className="note warn row spread notice listing words">
+          <p role="alert">You are no longer a member of {chosen.name}.</p>
+          <Button steady onClick={() => chooseStore(subject)}>
+            Dismiss
+          </Button>
         </div>
-        <div className="row">
-          <Sound fresh={fresh} canceled={canceled} />
-          <ActionButton action={() => setOpen(!open)}>{open ? 'Close store' : 'Open store'}</ActionButton>
-        </div>
-      </div>
-      <Tabs label="Store" tabs={{ '/tickets': ticketsTab, ...OTHER_TABS }} />
-      <ErrorNote error={board.isCutOff ? CUT_OFF : null} />
-      {wasClosed && <ClosedNotice reopen={() => setOpen(true)} />}
-      {canceled.length > 0 && <CanceledNotice canceled={canceled} />}
-      {Object.entries(edits).map(
-        ([what, unsaved]) =>
-          unsaved &&
-          page !== `/${what}` && (
-            <p key={what} className="note warn">
-              You have <Link href={`/${what}`}>unsaved changes to the {what}</Link>.
-            </p>
-          ),
       )}
-      <Switch>
-        <Route path="/stock">
-          <Stock storeId={id} />
-        </Route>
-        <Route path="/menu">
-          <MenuEditor storeId={id} />
-        </Route>
-        <Route path="/statement">
-          <Statement storeId={id} />
-        </Route>
-        <Route path="/profile">
-          <Profile id={id} store={store} />
-        </Route>
-        <Route>
-          <Tickets store={store} board={board} />
-        </Route>
-      </Switch>
+      <h1>{memberships.length > 0 ? 'Choose a store' : 'You are not in a store'}</h1>
+      <MyStores subject={subject} memberships={memberships} />
     </div>
   );
 }
 
-export function StoreApp({ id }: { id: string }): ReactNode {
-  const query = useOptional(apiUrl('/api/stores/{id}', { id }), { everyMs: 5000 });
+export function StoreApp({ id: subject }: { id: string }): ReactNode {
+  const query = useApi(apiUrl('/api/memberships'));
   useOnReconnect(query.refetch);
-  if (query.data) return <Tablet store={query.data} />;
-  return (
-    <Loaded query={query}>
-      {() => (
-        <>
-          <h1>Set up your store</h1>
-          <Profile id={id} />
-        </>
-      )}
-    </Loaded>
-  );
+  const [isRegistering] = useRoute('/register');
+  const memberships = query.data?.items;
+  if (!memberships) return <Loaded query={query}>{() => null}</Loaded>;
+  if (isRegistering) return <Register subject={subject} memberships={memberships} />;
+  // A hidden page does not poll, and would go on ringing for a store that it has lost.
+  const onRefused = (): unknown => query.refetch({ cancelRefetch: false });
+  return <Workplace subject={subject} memberships={memberships} onRefused={onRefused} />;
 }

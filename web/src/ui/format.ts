@@ -50,5 +50,7 @@ export const DAYS = {
 export const words = (code: string): string =>
   code.charAt(0).toUpperCase() + code.slice(1).toLowerCase().replaceAll('_', ' ');
 
+export const listOf = (names: string[]): string => new Intl.ListFormat('en').format(names);
+
 /** An order's ID begins with its time, so its end tells orders apart. */
 export const shortId = (id: string): string => id.slice(-6);

@@ -1,12 +1,14 @@
-import './lines.css';
 import type { PriceKind } from '@tiffin/contracts';
 import { Fragment, type ReactNode } from 'react';
 import type { Order } from '../api/index.ts';
 import { money, percent } from './format.ts';
 
-export type Line = Pick<Order['lines'][number], 'itemId' | 'name' | 'quantity' | 'total' | 'options' | 'note'>;
+type Line = Pick<Order['lines'][number], 'itemId' | 'name' | 'quantity' | 'total' | 'options' | 'note'>;
 
-export function Amount({ of, children }: { of: number; children: ReactNode }): ReactNode {
+export const unitsIn = (lines: { quantity: number }[]): number =>
+  lines.reduce((sum, { quantity }) => sum + quantity, 0);
+
+function Amount({ of, children }: { of: number; children: ReactNode }): ReactNode {
   return (
     <li>
       <span>{children}</span> <span className="numeric">{money(of)}</span>
@@ -35,6 +37,21 @@ export function Lines({ lines, children }: { lines: Line[]; children?: ReactNode
         </Amount>
       ))}
       {children}
+    </ul>
+  );
+}
+
+export function UnpricedLines({ lines }: { lines: (Omit<Line, 'total'> & { lineId: string })[] }): ReactNode {
+  return (
+    <ul className="lines">
+      {lines.map(({ lineId, name, quantity, options, note }) => (
+        <li key={lineId}>
+          <span>
+            {quantity} × {name}
+            <LineDetails options={options} note={note} />
+          </span>
+        </li>
+      ))}
     </ul>
   );
 }

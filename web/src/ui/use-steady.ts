@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 
 /** Longer than the gap in a slow double tap, and than it takes to see that the screen has changed. */
-const SETTLE_MS = 1200;
+const STEADY_AFTER_MS = 1200;
 const LOOK_EVERY_MS = 200;
 
 interface Sighting {
@@ -52,7 +52,7 @@ export function useSteady(button: RefObject<HTMLElement | null>): Steadiness {
     const [before, sighting, now] = [last.current, sightingOf(button.current), performance.now()];
     const changedAt = before && !hasChanged(before.sighting, sighting) ? before.changedAt : now;
     last.current = { sighting, changedAt };
-    const steady = now - changedAt >= SETTLE_MS;
+    const steady = now - changedAt >= STEADY_AFTER_MS;
     if (steady !== isSteady) setSteady(steady);
     return steady;
   }

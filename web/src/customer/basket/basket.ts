@@ -52,8 +52,6 @@ export const emptyBasket = (storeId: string): void => baskets.set(others(storeId
 export const keyOf = ({ itemId, options, note }: BasketLine): string =>
   JSON.stringify([itemId, options.map(({ id }) => id).toSorted(), note]);
 
-export const unitsIn = (lines: BasketLine[]): number => lines.reduce((sum, { quantity }) => sum + quantity, 0);
-
 function setLines(storeId: string, wanted: BasketLine[]): void {
   const lines = new Map<string, BasketLine>();
   for (const line of wanted) {

@@ -1,8 +1,8 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { apiUrl, useApi, type Dish, type Menu } from '../../api/index.ts';
-import { Badge, Button, money } from '../../ui/index.ts';
+import { Badge, Button, money, unitsIn } from '../../ui/index.ts';
 import { jumpTo } from '../../ui/jump-to.ts';
-import { addLine, unitsIn, useLines } from '../basket/basket.ts';
+import { addLine, useLines } from '../basket/basket.ts';
 import { allergensInWords } from './allergens.ts';
 import { DishDialog } from './dish-dialog.tsx';
 

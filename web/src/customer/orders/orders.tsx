@@ -3,11 +3,12 @@ import { useHistoryState } from 'wouter/use-browser-location';
 import type { Consumer } from '../../api/index.ts';
 import { Loaded, ShowMore } from '../../ui/index.ts';
 import { PLACED_EARLIER, useOrdersSeen } from '../checkout/last-checkout.ts';
-import { useMyOrders } from '../checkout/my-orders.ts';
+import { useMyOrders, useOrderNews } from '../checkout/my-orders.ts';
 import { OrderCard } from './order-card.tsx';
 
 export function Orders({ consumer }: { consumer: Consumer }): ReactNode {
-  const list = useMyOrders(consumer.id, 1000);
+  const isLive = useOrderNews(consumer.id);
+  const list = useMyOrders(consumer.id, !isLive && 2000);
   const wasPlacedEarlier = useHistoryState<unknown>() === PLACED_EARLIER;
   useOrdersSeen(list.data);
   return (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Order, Refund } from '../../api/index.ts';
 import { hasFailedBefore } from '../../removal-refund.ts';
-import { LineDetails, money } from '../../ui/index.ts';
+import { money, UnpricedLines } from '../../ui/index.ts';
 
 function ofRefund({ amount, points, state }: Refund, hasFailed: boolean): string | null {
   const refund = `Your refund of ${money(amount)}${points ? `, ${money(points)} of it as points,` : ''}`;
@@ -33,16 +33,7 @@ export function RemovedItems({ order }: { order: Order }): ReactNode {
   return (
     <section className="note warn stack" aria-label="Removed by the store">
       <strong>The store took these off your order:</strong>
-      <ul className="lines">
-        {removedLines.map(({ lineId, quantity, name, options, note }) => (
-          <li key={lineId}>
-            <span>
-              {quantity} × {name}
-              <LineDetails options={options} note={note} />
-            </span>
-          </li>
-        ))}
-      </ul>
+      <UnpricedLines lines={removedLines} />
       {own.map((refund) => {
         const text = ofRefund(refund, hasFailedBefore(order, refund));
         return text && <p key={refund.id}>{text}</p>;

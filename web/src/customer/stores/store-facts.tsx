@@ -47,7 +47,7 @@ export function StoreFacts({ store }: { store: Store }): ReactNode {
         {store.address} {store.phone && <Phone number={store.phone} />}
       </p>
       <p className="muted">{termsOf(store)}</p>
-      <details open={!store.openNow}>
+      <details open={!store.openNow && store.standing === 'active'}>
         <summary>{store.zones.length > 0 ? 'Opening hours and delivery area' : 'Opening hours'}</summary>
         <dl className="facts">
           {facts.map(([name, value], index) => (

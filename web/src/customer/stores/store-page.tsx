@@ -1,14 +1,20 @@
 import { useRef, type ReactNode } from 'react';
 import { apiUrl, useApi, type Consumer, type Menu, type Store } from '../../api/index.ts';
 import { signIn } from '../../session/sign-in-and-out.ts';
-import { Button, Empty, Loaded } from '../../ui/index.ts';
+import { Button, Empty, Loaded, unitsIn } from '../../ui/index.ts';
 import { jumpTo } from '../../ui/jump-to.ts';
-import { unitsIn, useLines } from '../basket/basket.ts';
+import { useLines } from '../basket/basket.ts';
 import { BasketLines } from '../checkout/basket-lines.tsx';
 import { Checkout } from '../checkout/checkout.tsx';
 import { useMyOrders } from '../checkout/my-orders.ts';
 import { Dishes } from '../menu/dishes.tsx';
 import { StoreFacts } from './store-facts.tsx';
+
+const WHY_NO_ORDERS: Record<Store['standing'], string> = {
+  active: 'This store is closed now, so it takes no orders.',
+  pending: 'This store takes no orders yet.',
+  suspended: 'This store takes no orders at present. Orders that it already has are not affected.',
+};
 
 interface Shopping {
   store: Store;
@@ -18,7 +24,7 @@ interface Shopping {
 }
 
 function CustomersBasket(props: Required<Shopping>): ReactNode {
-  const { data, ...query } = useMyOrders(props.consumer.id, false);
+  const { data, ...query } = useMyOrders(props.consumer.id);
   return data ? <Checkout {...props} orders={data} /> : <Loaded query={{ ...query, data }}>{() => null}</Loaded>;
 }
 
@@ -66,7 +72,7 @@ export function StorePage({ id, consumer }: { id: string; consumer?: Consumer })
       {(store) => (
         <>
           <h1>{store.name}</h1>
-          {!store.openNow && <p className="note warn">This store is closed now, so it takes no orders.</p>}
+          {!store.openNow && <p className="note warn">{WHY_NO_ORDERS[store.standing]}</p>}
           <StoreFacts store={store} />
           <Loaded query={menu}>{(it) => <MenuAndBasket store={store} menu={it} consumer={consumer} />}</Loaded>
         </>

@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { apiUrl, usePaged } from '../../api/index.ts';
-import { Badge, Loaded, NextStep, ShowMore } from '../../ui/index.ts';
+import { Badge, Loaded, NextStep, segmentOf, ShowMore } from '../../ui/index.ts';
 import { termsOf } from './store-facts.tsx';
 
-export const pathOfStore = (id: string): string => `/stores/${encodeURIComponent(id)}`;
+export const pathOfStore = (id: string): string => `/stores/${segmentOf(id)}`;
 
 export function Stores(): ReactNode {
-  const list = usePaged(apiUrl('/api/stores'), { everyMs: 10_000 });
+  // A token that is an operator's too would get every store.
+  const list = usePaged(apiUrl('/api/stores', { standing: 'active' }), { everyMs: 10_000 });
   return (
     <>
       <h1>Stores</h1>

@@ -1,6 +1,6 @@
-import { useSyncExternalStore } from 'react';
 import { v4 as uuid } from 'uuid';
 import { api, isRefusal, type ApiUrl, type BodyArgument, type PathWith } from '../../api/index.ts';
+import { tabState } from '../../session/tab-state.ts';
 
 /** Something that the operator changed in this tab, and that the read model may not show yet. */
 export interface Change {
@@ -11,35 +11,20 @@ export interface Change {
   doneBy: number | null;
 }
 
-const STORAGE_KEY = 'tiffin.operator.changes';
 const KEPT = 200;
 
-const listeners = new Set<() => void>();
-let changes: Change[] | undefined;
-
-const read = (): Change[] => (changes ??= JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '[]') as Change[]);
-
-function write(next: Change[]): void {
-  changes = next.slice(-KEPT);
-  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(changes));
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const changes = tabState<Change[]>('tiffin.operator.changes', []);
 
 export function noteChange(kind: Change['kind'], id: string): string {
   const key = uuid();
-  write([...read(), { key, kind, id, doneBy: null }]);
+  changes.set([...changes.get(), { key, kind, id, doneBy: null }].slice(-KEPT));
   return key;
 }
 
 export const noteDone = (key: string, doneBy: number): void =>
-  write(read().map((change) => (change.key === key ? { ...change, doneBy } : change)));
+  changes.set(changes.get().map((change) => (change.key === key ? { ...change, doneBy } : change)));
 
-const forget = (key: string): void => write(read().filter((change) => change.key !== key));
+const forget = (key: string): void => changes.set(changes.get().filter((change) => change.key !== key));
 
 /** Posts a change to an order. Unless it is refused, it counts as made, even if no answer comes. */
 export async function changeOrder<P extends PathWith<'post'>>(
@@ -61,7 +46,7 @@ export async function changeOrder<P extends PathWith<'post'>>(
   }
 }
 
-export const useChanges = (): Change[] => useSyncExternalStore(subscribe, read);
+export const useChanges = (): Change[] => changes.use((all) => all);
 
 /** The changes that an answer of the read model may lack. */
 export function useChangesAfter(asOf: string | undefined): Change[] {

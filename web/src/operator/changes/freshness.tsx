@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Answer } from '../../api/index.ts';
-import { Badge, dateTime, exactTime } from '../../ui/index.ts';
+import { Badge, dateTime, exactTime, listOf } from '../../ui/index.ts';
 import { OrderLink } from '../links.tsx';
 import type { Change } from './changes.ts';
 
@@ -24,7 +24,7 @@ export function Staleness({ answer, changes }: { answer: Freshness | undefined; 
     <div role="status" className="stack notes">
       {answer.behind.length > 0 && (
         <p className="note warn">
-          This list is waiting for {new Intl.ListFormat('en').format(answer.behind)}. Changes
+          This list is waiting for {listOf(answer.behind)}. Changes
           {isKnown(answer.asOf) && ` since ${dateTime(answer.asOf)}`} may be missing. An order’s own page does not wait.
         </p>
       )}

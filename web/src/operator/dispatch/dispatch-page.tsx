@@ -1,6 +1,6 @@
 import './dispatch.css';
 import type { ReactNode } from 'react';
-import { OpenById } from '../open-by-id.tsx';
+import { OrderSearch } from '../order-search.tsx';
 import { Board } from './board.tsx';
 import { OpenDeliveries } from './open-deliveries.tsx';
 import { QueuedOrders } from './queued-orders.tsx';
@@ -11,7 +11,7 @@ export function DispatchPage(): ReactNode {
     <>
       <div className="row spread">
         <h1>Dispatch</h1>
-        <OpenById />
+        <OrderSearch />
       </div>
       <Board>
         <div className="stack">

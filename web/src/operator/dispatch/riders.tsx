@@ -2,20 +2,17 @@ import { useState, type ReactNode } from 'react';
 import { api, apiUrl, useOptional, type ParametersOf, type RiderRow } from '../../api/index.ts';
 import { Confirm } from '../../ui/confirm.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Badge, Button, Loaded, type Column } from '../../ui/index.ts';
-import { OrderLink } from '../links.tsx';
+import { Button, Loaded, type Column } from '../../ui/index.ts';
+import { useFilters } from '../address/address.ts';
+import { StandingBadge } from '../directory/standing.tsx';
+import { RiderLink } from '../links.tsx';
+import { RiderWork } from '../riders/rider-work.tsx';
 import { LiveList, type Paging } from './live-list.tsx';
 
-/** A rider who went offline with the food is both busy and offline. */
-function Standing({ available, orderId }: RiderRow): ReactNode {
+function Standing(rider: RiderRow): ReactNode {
   return (
     <>
-      {orderId && (
-        <>
-          <Badge state="busy" tone="busy" /> <OrderLink id={orderId} />{' '}
-        </>
-      )}
-      {available ? !orderId && <Badge state="free" tone="good" /> : <Badge state="offline" />}
+      <RiderWork {...rider} /> {rider.standing === 'suspended' && <StandingBadge standing={rider.standing} />}
     </>
   );
 }
@@ -76,7 +73,9 @@ const COLUMNS: Column<RiderRow>[] = [
     title: 'Rider',
     cell: (rider) => (
       <>
-        <span className="line words">{rider.id}</span>
+        <span className="line">
+          <RiderLink id={rider.id} />
+        </span>
         <Standing {...rider} />
       </>
     ),
@@ -84,7 +83,8 @@ const COLUMNS: Column<RiderRow>[] = [
 ];
 
 export function Riders(): ReactNode {
-  const [view, setView] = useState('Online');
+  const [{ riders }, setFilters] = useFilters(['riders']);
+  const view = Object.keys(VIEWS).find((name) => name === riders) ?? 'Online';
   return (
     <LiveList
       title="Riders"
@@ -97,7 +97,7 @@ export function Riders(): ReactNode {
     >
       <div className="row views" role="group" aria-label="Riders to show">
         {Object.keys(VIEWS).map((name) => (
-          <Button key={name} aria-pressed={name === view} onClick={() => setView(name)}>
+          <Button key={name} aria-pressed={name === view} onClick={() => setFilters({ riders: name })}>
             {name}
           </Button>
         ))}

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { api, type ApiUrl, type ItemOf, type ListPath } from '../../api/index.ts';
+import { api, isFailing, type ApiUrl, type ItemOf, type ListPath } from '../../api/index.ts';
 
 const EVERY_MS = 2000;
 /** A service that hangs, or a network that drops everything, shows as failing after this long. */
@@ -20,6 +20,5 @@ export function useLivePage<P extends ListPath>(url: ApiUrl<P>): LivePage<ItemOf
     return (await response.json()) as LivePage<ItemOf<P>>['page'];
   }
   const query = useQuery({ queryKey: [url, 'live'], queryFn: read, refetchInterval: EVERY_MS, gcTime: 0 });
-  // The time of the last failure outlasts a new attempt, which `error` does not.
-  return { url, page: query.data, readAt: query.dataUpdatedAt, failing: query.errorUpdatedAt > query.dataUpdatedAt };
+  return { url, page: query.data, readAt: query.dataUpdatedAt, failing: isFailing(query) };
 }

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { api, apiUrl, useApi, type DeadLetter } from '../../api/index.ts';
+import { api, apiUrl, isNotFound, useApi, type DeadLetter } from '../../api/index.ts';
 import { Confirm } from '../../ui/confirm.tsx';
 import { ActionButton, Badge, dateTime, Loaded, Section, words } from '../../ui/index.ts';
 import { Facts } from '../facts.tsx';
@@ -31,7 +31,7 @@ function MessageBody({ letter: { service, id } }: { letter: Owned<DeadLetter> })
 }
 
 function Progress({ handling, attempts }: { handling: Handling; attempts: number }): ReactNode {
-  if (handling.verb === 'discard') return <Badge state="discarded" />;
+  if (handling.verb === 'discard') return <Badge state="discard_on_its_way" tone="busy" />;
   const failed = attempts > handling.letter.attempts;
   return <Badge state={failed ? 'failed_again' : 'replay_on_its_way'} tone={failed ? 'bad' : 'busy'} />;
 }
@@ -45,7 +45,10 @@ interface CardProps {
 export function DeadLetterCard({ letter, handling, onHandled }: CardProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   async function handle(verb: Handling['verb']): Promise<void> {
-    await api.post(apiUrl(PATHS[verb], { service: letter.service, id: letter.id }));
+    await api.post(apiUrl(PATHS[verb], { service: letter.service, id: letter.id })).catch((error: unknown) => {
+      // It has just stopped being a dead letter, and the page says how.
+      if (!isNotFound(error)) throw error;
+    });
     onHandled({ verb, letter });
   }
   return (
@@ -74,9 +77,15 @@ export function DeadLetterCard({ letter, handling, onHandled }: CardProps): Reac
         {isOpen && <MessageBody letter={letter} />}
       </details>
       <div className="row">
-        <ActionButton kind="primary" action={() => handle('replay')}>
-          Replay
-        </ActionButton>
+        {letter.fault === 'too_old' ? (
+          <Confirm label="Replay" question="Apply this message?" submit="Apply it" action={() => handle('replay')}>
+            <p>It is older than the service remembers. If it was applied before, its effect happens twice.</p>
+          </Confirm>
+        ) : (
+          <ActionButton kind="primary" action={() => handle('replay')}>
+            Replay
+          </ActionButton>
+        )}
         <Confirm
           label="Discard"
           question="Discard this message?"

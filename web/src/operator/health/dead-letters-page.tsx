@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { apiUrl, type DeadLetter } from '../../api/index.ts';
-import { KeyLink } from '../links.tsx';
 import { DeadLetterCard, type Handling } from './dead-letter-card.tsx';
-import { GatheredList, useEveryService, type Owned } from './every-service.tsx';
+import { OutcomeNote } from './dead-letter-outcome.tsx';
+import { LoadedFromAll, useEveryService, type Owned } from './every-service.tsx';
 
 /** One message can be a dead letter in several services. */
 const keyOf = ({ service, id }: Owned<DeadLetter>): string => `${service}/${id}`;
@@ -17,14 +17,11 @@ export function DeadLettersPage(): ReactNode {
       <h1>Dead letters</h1>
       <p className="muted">Messages that a service could not apply. Fix the cause, then replay.</p>
       <div role="status" className="stack notes">
-        {gone.map(([key, { verb, letter }]) => (
-          <p key={key} className="note good">
-            {verb === 'replay' ? 'Replayed' : 'Discarded'} {letter.type ?? 'a message'} for{' '}
-            <KeyLink value={letter.key} /> in {letter.service}.
-          </p>
+        {gone.map(([key, { letter }]) => (
+          <OutcomeNote key={key} letter={letter} />
         ))}
       </div>
-      <GatheredList list={list} empty="There are no dead letters.">
+      <LoadedFromAll list={list} empty="There are no dead letters.">
         {letters.map((letter) => (
           <DeadLetterCard
             key={keyOf(letter)}
@@ -33,7 +30,7 @@ export function DeadLettersPage(): ReactNode {
             onHandled={(handling) => setHandled((before) => ({ ...before, [keyOf(letter)]: handling }))}
           />
         ))}
-      </GatheredList>
+      </LoadedFromAll>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { useQueries, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api, apiUrl, readPage, type ApiUrl, type ItemOf, type ListPath } from '../../api/index.ts';
-import { Empty, Loaded, Loading } from '../../ui/index.ts';
+import { api, apiUrl, isFailing, readPage, type ApiUrl, type ItemOf, type ListPath } from '../../api/index.ts';
+import { Empty, listOf, Loaded, Loading } from '../../ui/index.ts';
 
 /** A service that is down may drop out of the API's description, and must not drop out of these pages. */
 const seen = new Set<string>();
@@ -25,7 +25,7 @@ export const useServices = (): UseQueryResult<string[]> =>
 
 export type Owned<Item> = Item & { service: string };
 
-export interface Gathered<Item> {
+interface CombinedList<Item> {
   services: UseQueryResult<string[]>;
   items: Owned<Item>[];
   /** The services that have answered, that fail, that have yet to do either, and that have a further page. */
@@ -36,7 +36,7 @@ export interface Gathered<Item> {
 }
 
 /** One list from each service, each read by itself, so that none waits for another. */
-export function useEveryService<P extends ListPath>(urlOf: (service: string) => ApiUrl<P>): Gathered<ItemOf<P>> {
+export function useEveryService<P extends ListPath>(urlOf: (service: string) => ApiUrl<P>): CombinedList<ItemOf<P>> {
   const services = useServices();
   const names = services.data ?? [];
   const results = useQueries({
@@ -48,8 +48,7 @@ export function useEveryService<P extends ListPath>(urlOf: (service: string) => 
   });
   const lists = results.map((result, index) => ({
     service: names[index] ?? '',
-    // The time of the last failure outlasts a new attempt, which `error` does not.
-    failing: result.errorUpdatedAt > result.dataUpdatedAt,
+    failing: isFailing(result),
     page: result.data,
   }));
   const where = (test: (list: (typeof lists)[number]) => unknown): string[] =>
@@ -64,8 +63,6 @@ export function useEveryService<P extends ListPath>(urlOf: (service: string) => 
   };
 }
 
-export const listOf = (names: string[]): string => new Intl.ListFormat('en').format(names);
-
 export function NoAnswer({ from }: { from: string[] }): ReactNode {
   return (
     from.length > 0 && (
@@ -76,14 +73,14 @@ export function NoAnswer({ from }: { from: string[] }): ReactNode {
   );
 }
 
-interface GatheredProps {
-  list: Gathered<unknown>;
+interface LoadedFromAllProps {
+  list: CombinedList<unknown>;
   empty: string;
   children: ReactNode;
 }
 
 /** The loading, error and empty states of such a list. It is called empty only if every service says so. */
-export function GatheredList({ list, empty, children }: GatheredProps): ReactNode {
+export function LoadedFromAll({ list, empty, children }: LoadedFromAllProps): ReactNode {
   const { services, items, answered, failing, awaited, longer } = list;
   const isWhole = failing.length + awaited.length === 0;
   function body(): ReactNode {

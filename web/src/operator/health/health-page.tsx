@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { Loaded } from '../../ui/index.ts';
+import { Loaded, Section } from '../../ui/index.ts';
 import { duration } from '../duration.ts';
 import { Chart } from './chart.tsx';
 import { NoAnswer, useServices } from './every-service.tsx';
-import { QueueNote } from './queue-note.tsx';
+import { NeedsAttention } from './needs-attention.tsx';
 import { StuckSagas } from './stuck-sagas.tsx';
 import { SAMPLE_MS, sum, useVitals, type Totals } from './vitals.ts';
 
@@ -41,13 +41,17 @@ export function HealthPage(): ReactNode {
   return (
     <>
       <h1>Health</h1>
-      <QueueNote />
-      <p className="muted">All services together, measured every {SAMPLE_MS / 1000} seconds while this page is open.</p>
       <Loaded query={useServices()}>
         {(services) => (
           <>
-            <Charts services={services} />
+            <NeedsAttention services={services} />
             <StuckSagas />
+            <Section title="Messages">
+              <p className="muted">
+                All services together, measured every {SAMPLE_MS / 1000} seconds while this page is open.
+              </p>
+              <Charts services={services} />
+            </Section>
           </>
         )}
       </Loaded>

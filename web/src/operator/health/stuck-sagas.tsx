@@ -4,7 +4,7 @@ import { dateTime, Section, Select, Table, words, type Column } from '../../ui/i
 import { KeyLink } from '../links.tsx';
 import { sagaWords } from '../saga-words.ts';
 import { StateBadge } from '../state-badge.tsx';
-import { GatheredList, useEveryService, type Owned } from './every-service.tsx';
+import { LoadedFromAll, useEveryService, type Owned } from './every-service.tsx';
 
 const AGES = { 0: 'Any time', 30: 'Over 30 seconds', 300: 'Over 5 minutes', 3600: 'Over an hour' };
 
@@ -32,9 +32,12 @@ export function StuckSagas(): ReactNode {
           ))}
         </Select>
       </div>
-      <GatheredList list={list} empty={age === '0' ? 'No saga is running.' : 'No saga has been running for that long.'}>
+      <LoadedFromAll
+        list={list}
+        empty={age === '0' ? 'No saga is running.' : 'No saga has been running for that long.'}
+      >
         <Table label="Stuck sagas" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />
-      </GatheredList>
+      </LoadedFromAll>
     </Section>
   );
 }

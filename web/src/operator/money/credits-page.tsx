@@ -1,8 +1,18 @@
 import type { ReactNode } from 'react';
 import { api, apiUrl, usePaged, type Credit } from '../../api/index.ts';
 import { Confirm } from '../../ui/confirm.tsx';
-import { Badge, dateTime, Field, Loaded, money, MoneyField, ShowMore, Table } from '../../ui/index.ts';
-import { toMajor, toMinor, words, type Column } from '../../ui/index.ts';
+import {
+  Badge,
+  dateTime,
+  Field,
+  money,
+  MoneyField,
+  PagedTable,
+  toMajor,
+  toMinor,
+  words,
+  type Column,
+} from '../../ui/index.ts';
 import { StoreLink } from '../links.tsx';
 import { StoreField } from '../store-field.tsx';
 
@@ -45,10 +55,13 @@ export function CreditsPage(): ReactNode {
         </Confirm>
       </div>
       <p className="muted">A credit moves money from a store’s balance to a customer’s points.</p>
-      <Loaded query={credits} empty="No credit has been given.">
-        {(rows) => <Table label="Credits" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}
-      </Loaded>
-      <ShowMore list={credits} />
+      <PagedTable
+        label="Credits"
+        list={credits}
+        columns={COLUMNS}
+        keyOf={({ id }) => id}
+        empty="No credit has been given."
+      />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { apiUrl, usePaged, type Dispute } from '../../api/index.ts';
-import { Button, Loaded, ShowMore, Table, type Column } from '../../ui/index.ts';
+import { Button, PagedTable, type Column } from '../../ui/index.ts';
 import { DISPUTE_COLUMNS } from '../dispute-columns.tsx';
 import { OrderLink } from '../links.tsx';
 
@@ -23,10 +23,13 @@ export function DisputesPage(): ReactNode {
           </Button>
         ))}
       </div>
-      <Loaded query={disputes} empty={`No dispute is ${view.toLowerCase()}.`}>
-        {(rows) => <Table label="Disputes" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}
-      </Loaded>
-      <ShowMore list={disputes} />
+      <PagedTable
+        label="Disputes"
+        list={disputes}
+        columns={COLUMNS}
+        keyOf={({ id }) => id}
+        empty={`No dispute is ${view.toLowerCase()}.`}
+      />
     </>
   );
 }

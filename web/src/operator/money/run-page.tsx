@@ -17,7 +17,8 @@ const BANK: Column<Payout> = {
 };
 
 const REASONS: Record<SkippedPayee['reason'], string> = {
-  no_terms: 'There was no payout account.',
+  no_terms: 'No operator had set its terms.',
+  no_account: 'Its account at Stripe was not set up yet.',
   unknown_transfer: 'Stripe had a transfer to it that the ledger lacked.',
   reversed_transfer: 'A reversed transfer waited for a decision.',
   pending_credit: 'A credit to a customer was under way.',

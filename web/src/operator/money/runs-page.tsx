@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { api, apiUrl, usePaged, type RunSummary } from '../../api/index.ts';
 import { Confirm } from '../../ui/confirm.tsx';
-import { dateTime, Loaded, money, ShowMore, Table, type Column } from '../../ui/index.ts';
+import { dateTime, money, PagedTable, type Column } from '../../ui/index.ts';
 import { noteChange } from '../changes/changes.ts';
 import { Reversals } from './reversals.tsx';
 import { RunBadge, Unpaid, unpaidOf } from './run-outcome.tsx';
@@ -43,10 +43,13 @@ export function RunsPage(): ReactNode {
       <UnknownTransfers />
       <Reversals />
       <WaitingPayouts />
-      <Loaded query={runs} empty="There has been no run yet. One starts every night at 03:00.">
-        {(rows) => <Table label="Runs" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} />}
-      </Loaded>
-      <ShowMore list={runs} />
+      <PagedTable
+        label="Runs"
+        list={runs}
+        columns={COLUMNS}
+        keyOf={({ id }) => id}
+        empty="There has been no run yet. One starts every night at 03:00."
+      />
     </>
   );
 }

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
-import { apiUrl, useApi, useOptional, type StoreAccount } from '../../api/index.ts';
+import { apiUrl, useOptional, type StoreAccount } from '../../api/index.ts';
 import { PayeeBooks } from '../../statement/payee-books.tsx';
 import type { Payee } from '../../statement/payee.ts';
 import { percent } from '../../ui/format.ts';
-import { Badge, Loaded, money } from '../../ui/index.ts';
+import { Badge, Empty, Loaded, money } from '../../ui/index.ts';
+import { StandingBadge } from '../directory/standing.tsx';
 import { OrderLink } from '../links.tsx';
+import { StoreSummary } from '../stores/store-summary.tsx';
 import { PayeeAccount } from './payee-account.tsx';
 import { StoreTermsForm } from './terms-forms.tsx';
 
@@ -15,16 +17,21 @@ const factsOf = ({ commissionBp, minRiderPay, businessNumber }: StoreAccount): R
 });
 
 export function StorePage({ id }: { id: string }): ReactNode {
-  const { data: store, error } = useApi(apiUrl('/api/stores/{id}', { id }));
+  const profile = useOptional(apiUrl('/api/stores/{id}', { id }));
+  const store = profile.data;
   const terms = useOptional(apiUrl('/api/settlement/stores/{id}', { id }));
   const payee: Payee = { kind: 'store', id };
   return (
     <>
       <div className="row">
         <h1>{store?.name ?? id}</h1>
-        {store && <Badge state={store.open ? 'open' : 'closed'} />}
-        {error && <small>{error.message}</small>}
+        {store && <StandingBadge standing={store.standing} />}
+        {store && <Badge state={store.openNow ? 'open' : 'closed'} />}
       </div>
+      <Loaded query={profile}>
+        {(found) => (found ? <StoreSummary store={found} /> : <Empty>No store has this ID.</Empty>)}
+      </Loaded>
+      <h2>Terms</h2>
       <Loaded query={terms}>
         {(account) => (
           <PayeeAccount payee={payee} account={account} facts={account ? factsOf(account) : {}}>

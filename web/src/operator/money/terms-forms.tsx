@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { api, apiUrl, type RiderAccount, type StoreAccount } from '../../api/index.ts';
 import { Confirm } from '../../ui/confirm.tsx';
 import { Field, MoneyField, Select, toMajor, toMinor } from '../../ui/index.ts';
@@ -8,9 +8,13 @@ type PayoutTerms = Pick<StoreAccount, 'payoutAccount' | 'payoutMethod'>;
 export const METHODS: Record<PayoutTerms['payoutMethod'], string> = { stripe: 'Stripe', bank: 'Bank transfer' };
 
 function PayoutFields({ terms }: { terms: StoreAccount | RiderAccount | null }): ReactNode {
+  // The terms are read again while the form is open, and the fields keep what they began with.
+  const [shown] = useState(terms);
   return (
     <>
-      <Select label="Paid by" name="payoutMethod" defaultValue={terms?.payoutMethod ?? 'stripe'}>
+      <input type="hidden" name="shownMethod" value={shown?.payoutMethod ?? 'stripe'} />
+      <input type="hidden" name="shownAccount" value={shown?.payoutAccount ?? ''} />
+      <Select label="Paid by" name="payoutMethod" defaultValue={shown?.payoutMethod ?? 'stripe'}>
         {Object.entries(METHODS).map(([method, text]) => (
           <option key={method} value={method}>
             {text}
@@ -20,20 +24,23 @@ function PayoutFields({ terms }: { terms: StoreAccount | RiderAccount | null }):
       <Field
         label="Payout account"
         name="payoutAccount"
-        hint="A Stripe account’s ID, or the account as your bank’s file needs it."
-        defaultValue={terms?.payoutAccount ?? ''}
+        hint="By Stripe, a connected account’s ID, or empty to use the one that they set up themselves. By bank, the account as your bank’s file needs it."
+        defaultValue={shown?.payoutAccount ?? ''}
         autoComplete="off"
-        required
         maxLength={205}
       />
     </>
   );
 }
 
-const payoutTermsIn = (field: (name: string) => string): PayoutTerms => ({
-  payoutAccount: field('payoutAccount'),
-  payoutMethod: field('payoutMethod') as PayoutTerms['payoutMethod'],
-});
+/** What was left alone is not sent, so it cannot undo an account that was set up meanwhile. */
+function payoutTermsIn(field: (name: string) => string): Partial<PayoutTerms> {
+  const [account, method] = [field('payoutAccount'), field('payoutMethod')];
+  const payoutMethod = method as PayoutTerms['payoutMethod'];
+  if (account !== field('shownAccount')) return { payoutAccount: account || null, payoutMethod };
+  // An account that is left in the field means nothing to the other method.
+  return method === field('shownMethod') ? {} : { payoutMethod };
+}
 
 export function RiderTermsForm({ id, terms }: { id: string; terms: RiderAccount | null }): ReactNode {
   return (

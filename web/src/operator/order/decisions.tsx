@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { apiUrl } from '../../api/index.ts';
 import { Confirm } from '../../ui/confirm.tsx';
-import { ActionButton, Field, Section } from '../../ui/index.ts';
+import { Field, Section } from '../../ui/index.ts';
 import { AssignRider } from '../actions/assign-rider.tsx';
 import { CancelOrder } from '../actions/cancel-order.tsx';
 import { EndDelivery } from '../actions/end-delivery.tsx';
@@ -26,10 +26,22 @@ function HoldPayout({ orderId }: { orderId: string }): ReactNode {
   );
 }
 
+function ReleaseHold({ orderId }: { orderId: string }): ReactNode {
+  const url = apiUrl('/api/settlement/orders/{orderId}/release', { orderId });
+  return (
+    <Confirm
+      label="Release hold"
+      question="Let this order be paid out?"
+      submit="Yes, release it"
+      action={() => changeOrder(orderId, url, {})}
+    >
+      <p>Once a payout has taken it, it cannot be held again.</p>
+    </Confirm>
+  );
+}
+
 /** Each depends only on the service that carries it out. */
 function buttonsFor({ orderId, order, ticket, delivery, settlement }: OrderDetail): ReactNode[] {
-  const release = (): Promise<void> =>
-    changeOrder(orderId, apiUrl('/api/settlement/orders/{orderId}/release', { orderId }), {});
   const isHeld = settlement?.holds.includes('operator');
   const canHold = !isHeld && ['OPEN', 'HOLD', 'READY'].includes(settlement?.state ?? '');
   const canResolve = order?.stage === 'undelivered' && !order.undelivered?.resolution;
@@ -42,11 +54,7 @@ function buttonsFor({ orderId, order, ticket, delivery, settlement }: OrderDetai
     canAssign && <AssignRider key="assign" orderId={orderId} />,
     delivery?.state === 'PICKED_UP' && <EndDelivery key="delivery" orderId={orderId} />,
     awaitsCustomer && <EndPickup key="pickup" orderId={orderId} />,
-    isHeld && (
-      <ActionButton key="release" action={release}>
-        Release hold
-      </ActionButton>
-    ),
+    isHeld && <ReleaseHold key="release" orderId={orderId} />,
     canHold && <HoldPayout key="hold" orderId={orderId} />,
     canCancel && <CancelOrder key="cancel" orderId={orderId} />,
   ].filter(Boolean);

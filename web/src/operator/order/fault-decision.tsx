@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { apiUrl } from '../../api/index.ts';
-import { Form, money } from '../../ui/index.ts';
+import { Confirm } from '../../ui/confirm.tsx';
+import { money, shortId } from '../../ui/index.ts';
 import { RiderPayField, riderPayIn } from '../actions/rider-pay-field.tsx';
 import { changeOrder } from '../changes/changes.ts';
 import { FaultSelect, REFUNDED, type Fault } from './fault-select.tsx';
@@ -47,13 +48,21 @@ export function FaultDecision({ detail }: { detail: OrderDetail }): ReactNode {
   const { what, options, riderPay = 0 } = lossOf(detail);
   const url = apiUrl('/api/settlement/orders/{orderId}/fault', { orderId });
   return (
-    <Form
-      submit="Decide fault"
-      action={(field) => changeOrder(orderId, url, { fault: field('fault') as Fault, riderPay: riderPayIn(field) })}
-    >
-      <p>{what} Your decision is final.</p>
-      <FaultSelect {...options} />
-      {riderPay > 0 && <RiderPayField usual={riderPay} />}
-    </Form>
+    <div className="stack decision">
+      <p>{what}</p>
+      <div className="row">
+        <Confirm
+          label="Decide fault"
+          question={`Who bears the loss on order ${shortId(orderId)}?`}
+          submit="Decide for good"
+          kind="primary"
+          action={(field) => changeOrder(orderId, url, { fault: field('fault') as Fault, riderPay: riderPayIn(field) })}
+        >
+          <p>Your decision is final.</p>
+          <FaultSelect {...options} />
+          {riderPay > 0 && <RiderPayField usual={riderPay} />}
+        </Confirm>
+      </div>
+    </div>
   );
 }

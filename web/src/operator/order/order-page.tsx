@@ -7,6 +7,7 @@ import { StateBadge } from '../state-badge.tsx';
 import { Assignments } from './assignments.tsx';
 import { Decisions } from './decisions.tsx';
 import { Disputes } from './disputes.tsx';
+import { Ending } from './ending.tsx';
 import { Gap } from './gap.tsx';
 import { readDetail } from './read-detail.ts';
 import { Receipt } from './receipt.tsx';
@@ -47,6 +48,7 @@ export function OrderPage({ id }: { id: string }): ReactNode {
             <div className="split">
               <div className="stack">
                 <Section title="Timeline" className="card">
+                  {order && <Ending order={order} />}
                   {detail.unavailable.includes('sagas') && <Gap owner="order" />}
                   {detail.sagas?.map((saga) => (
                     <Timeline key={saga.id} saga={saga} now={detail.asOf} />

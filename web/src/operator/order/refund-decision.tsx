@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { apiUrl, type Order, type Refund } from '../../api/index.ts';
 import { hasFailedBefore } from '../../removal-refund.ts';
 import { Confirm } from '../../ui/confirm.tsx';
-import { ActionButton, Form, money } from '../../ui/index.ts';
+import { money } from '../../ui/index.ts';
 import { changeOrder } from '../changes/changes.ts';
 import { FaultSelect, REFUNDED, type Fault } from './fault-select.tsx';
 import { RefundedLines } from './refunded-lines.tsx';
@@ -61,21 +61,33 @@ export function RefundDecision({ order, refund }: { order: Order; refund: Refund
     );
   }
   return (
-    <Form
-      submit="Grant refund"
-      action={(field) => grant(field('fault') as Fault)}
-      buttons={
-        <ActionButton steady action={deny}>
-          Deny refund
-        </ActionButton>
-      }
-    >
+    <div className="stack decision">
       <p className="words">
         The customer asks for <strong>{amount}</strong>
         {refund.reason && <>: “{refund.reason}”</>}
         {lines}
       </p>
-      <FaultSelect {...REFUNDED} />
-    </Form>
+      <div className="row">
+        <Confirm
+          label="Grant refund"
+          question={`Refund ${amount}?`}
+          submit="Yes, refund it"
+          kind="primary"
+          action={(field) => grant(field('fault') as Fault)}
+        >
+          <p>It goes back the way the order was paid. This cannot be undone.</p>
+          <FaultSelect {...REFUNDED} />
+        </Confirm>
+        <Confirm
+          label="Deny refund"
+          question={`Deny the refund of ${amount}?`}
+          submit="Yes, deny it"
+          kind="danger"
+          action={deny}
+        >
+          <p>The customer gets nothing back for this request. This cannot be undone.</p>
+        </Confirm>
+      </div>
+    </div>
   );
 }

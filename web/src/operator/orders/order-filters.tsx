@@ -1,115 +1,108 @@
-import type { ChangeEvent, ReactNode } from 'react';
-import type { ParametersOf } from '../../api/index.ts';
-import { Button, Field, Select, words } from '../../ui/index.ts';
+import { useState, type ChangeEvent, type ReactNode } from 'react';
+import { apiUrl, useApi, type OrderFilterChoices } from '../../api/index.ts';
+import { Field, Loaded, Select, words } from '../../ui/index.ts';
+import type { Filters, SetFilters } from '../address/address.ts';
+import { Views } from '../address/views.tsx';
 import { StoreField } from '../store-field.tsx';
 
-/** The list's query parameters. */
-export type Filters = Omit<ParametersOf<'/api/backoffice/orders'>, 'cursor' | 'limit'>;
+/** The list's query parameters that the address keeps. */
+export const ORDER_FILTERS = [
+  'search',
+  'consumerId',
+  'storeId',
+  'storeOpen',
+  'state',
+  'payment',
+  'cooking',
+  'delivery',
+  'settlement',
+  'holdReason',
+  'refundRequested',
+  'sort',
+  'from',
+  'to',
+] as const;
+type Name = (typeof ORDER_FILTERS)[number];
 
-export interface FilterProps {
-  filters: Filters;
-  onFilter: (filters: Filters) => void;
+interface FilterProps {
+  filters: Filters<Name>;
+  onFilter: SetFilters<Name>;
 }
 
-const VIEWS: Record<string, Filters> = {
+const VIEWS: Record<string, Filters<Name>> = {
   'All orders': {},
   'Held, at open stores, largest first': { settlement: 'HOLD', storeOpen: 'true', sort: '-heldAmount' },
   'Faults to decide': { holdReason: 'awaiting_fault' },
   'Refunds to decide': { refundRequested: 'true' },
 };
 
-type Choice = [name: keyof Filters, label: string, options: Record<string, string>];
+type Choice = [name: Name, label: string, options: Record<string, string>];
 
-const anyOf = <Name extends keyof Filters>(name: Name, label: string, codes: Required<Filters>[Name][]): Choice => [
-  name,
-  label,
-  { '': 'Any', ...Object.fromEntries(codes.map((code) => [code, words(code)])) },
-];
-
-const CHOICES: Choice[] = [
-  ['storeOpen', 'Store is', { '': 'Any', true: 'Open', false: 'Closed' }],
-  anyOf('state', 'Order', [
-    'APPROVAL_PENDING',
-    'APPROVED',
-    'REJECTED',
-    'REVISION_PENDING',
-    'CANCEL_PENDING',
-    'CANCELED',
-  ]),
-  anyOf('payment', 'Payment', [
-    'PENDING',
-    'AUTHORIZED',
-    'DECLINED',
-    'CAPTURED',
-    'VOIDED',
-    'REFUND_PENDING',
-    'REFUNDED',
-  ]),
-  anyOf('cooking', 'Cooking', [
-    'AWAITING_ACCEPTANCE',
-    'REVISION_PENDING',
-    'ACCEPTED',
-    'COOKING',
-    'READY',
-    'REJECTED',
-    'CANCELED',
-    'WASTED',
-  ]),
-  anyOf('delivery', 'Delivery', ['WAITING', 'ASSIGNED', 'PICKED_UP', 'DELIVERED', 'FAILED', 'CANCELED']),
-  anyOf('settlement', 'Settlement', ['OPEN', 'HOLD', 'READY', 'COMPLETED', 'CANCELED']),
-  anyOf('holdReason', 'Held for', [
-    'operator',
-    'awaiting_fault',
-    'disputed',
-    'capture_failed',
-    'refund_pending',
-    'no_terms',
-  ]),
-  ['refundRequested', 'Refund', { '': 'Any', true: 'To decide', false: 'None to decide' }],
-  [
-    'sort',
-    'Sort',
-    { '': 'Newest first', placedAt: 'Oldest first', '-heldAmount': 'Most held first', heldAmount: 'Least held first' },
-  ],
-];
-
-const inUse = (filters: Filters): string[] =>
-  Object.entries(filters)
-    .flatMap(([name, value]) => (value ? `${name}=${value}` : []))
-    .sort();
+function choicesOf(codes: OrderFilterChoices): Choice[] {
+  const anyOf = (name: keyof OrderFilterChoices, label: string): Choice => [
+    name,
+    label,
+    { '': 'Any', ...Object.fromEntries(codes[name].map((code) => [code, words(code)])) },
+  ];
+  return [
+    ['storeOpen', 'Store is', { '': 'Any', true: 'Open', false: 'Closed' }],
+    anyOf('state', 'Order'),
+    anyOf('payment', 'Payment'),
+    anyOf('cooking', 'Cooking'),
+    anyOf('delivery', 'Delivery'),
+    anyOf('settlement', 'Settlement'),
+    anyOf('holdReason', 'Held for'),
+    ['refundRequested', 'Refund', { '': 'Any', true: 'To decide', false: 'None to decide' }],
+    [
+      'sort',
+      'Sort',
+      {
+        '': 'Newest first',
+        placedAt: 'Oldest first',
+        '-heldAmount': 'Most held first',
+        heldAmount: 'Least held first',
+      },
+    ],
+  ];
+}
 
 export function OrderFilters({ filters, onFilter }: FilterProps): ReactNode {
-  const used = inUse(filters);
-  const control = (name: keyof Filters) => ({
+  const codes = useApi(apiUrl('/api/backoffice/order-filters'), { everyMs: false });
+  const used = Object.keys(filters).filter((name) => name !== 'search').length;
+  // Typing in one field is one step for Back.
+  const [typingIn, setTypingIn] = useState<Name>();
+  const control = (name: Name) => ({
     value: filters[name] ?? '',
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
-      onFilter({ ...filters, [name]: target.value.trim() }),
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => {
+      onFilter({ ...filters, [name]: target.value.trim() }, { replace: typingIn === name });
+      setTypingIn(target instanceof HTMLInputElement ? name : undefined);
+    },
+    onBlur: () => setTypingIn(undefined),
   });
   return (
     <>
-      <div className="row views" role="group" aria-label="Views">
-        {Object.entries(VIEWS).map(([name, view]) => (
-          <Button key={name} aria-pressed={inUse(view).join() === used.join()} onClick={() => onFilter(view)}>
-            {name}
-          </Button>
-        ))}
-      </div>
+      <Views views={VIEWS} filters={filters} onFilter={onFilter} />
       <details>
-        <summary>Filter and sort{used.length > 0 && ` (${used.length} set)`}</summary>
-        <div className="card filters">
-          <StoreField {...control('storeId')} />
-          {CHOICES.map(([name, label, options]) => (
-            <Select key={name} label={label} {...control(name)}>
-              {Object.entries(options).map(([value, text]) => (
-                <option key={value} value={value}>
-                  {text}
-                </option>
+        <summary>Filter and sort{used > 0 && ` (${used} set)`}</summary>
+        <Loaded query={codes}>
+          {(known) => (
+            <div className="card filters">
+              <StoreField {...control('storeId')} />
+              <Field label="Customer ID" autoComplete="off" {...control('consumerId')} />
+              {choicesOf(known).map(([name, label, options]) => (
+                <Select key={name} label={label} {...control(name)}>
+                  {Object.entries(options).map(([value, text]) => (
+                    <option key={value} value={value}>
+                      {text}
+                    </option>
+                  ))}
+                </Select>
               ))}
-            </Select>
-          ))}
-          <Field label="Placed from" type="date" {...control('from')} />
-          <Field label="Placed up to" type="date" {...control('to')} />
-        </div>
+              <Field label="Placed from" type="date" {...control('from')} />
+              <Field label="Placed up to" type="date" {...control('to')} />
+            </div>
+          )}
+        </Loaded>
       </details>
     </>
   );

@@ -3,7 +3,7 @@ import type { OrderRow } from '../../api/index.ts';
 import { Badge, dateTime, money, Table, words, type Column } from '../../ui/index.ts';
 import type { Change } from '../changes/changes.ts';
 import { OnItsWay } from '../changes/freshness.tsx';
-import { OrderLink, StoreLink } from '../links.tsx';
+import { CustomerLink, OrderLink, StoreLink } from '../links.tsx';
 import { StateBadge } from '../state-badge.tsx';
 
 const NONE = <span className="muted">–</span>;
@@ -16,7 +16,14 @@ const reasonsOf = ({ holds, refundRequested }: OrderRow): string[] =>
     ? [...holds.filter((it) => it !== 'refund_pending').map(words), 'Refund to decide']
     : holds.map(words);
 
-export function OrderTable({ rows, changes }: { rows: OrderRow[]; changes: Change[] }): ReactNode {
+interface OrderTableProps {
+  rows: OrderRow[];
+  changes: Change[];
+  /** The customers' names that are known, by ID. */
+  names: Map<string, string>;
+}
+
+export function OrderTable({ rows, changes, names }: OrderTableProps): ReactNode {
   const isOld = (row: OrderRow): boolean => changes.some((change) => isTouchedBy(row, change));
   const state = (name: 'payment' | 'cooking' | 'delivery' | 'settlement'): Column<OrderRow> => ({
     title: words(name),
@@ -46,6 +53,11 @@ export function OrderTable({ rows, changes }: { rows: OrderRow[]; changes: Chang
         <>
           <StoreLink id={row.storeId} name={row.storeName} />
           {row.storeOpen === false && <small className="line">Closed</small>}
+          {row.consumerId && (
+            <small className="customer">
+              for <CustomerLink id={row.consumerId} name={names.get(row.consumerId)} />
+            </small>
+          )}
         </>
       ),
     },
@@ -69,5 +81,9 @@ export function OrderTable({ rows, changes }: { rows: OrderRow[]; changes: Chang
       ),
     },
   ];
-  return <Table label="Orders" columns={columns} rows={rows} keyOf={(row) => row.orderId} />;
+  return (
+    <div className="order-table">
+      <Table label="Orders" columns={columns} rows={rows} keyOf={(row) => row.orderId} />
+    </div>
+  );
 }

@@ -7,7 +7,7 @@ import type { Format } from '../editing/use-draft.ts';
 /** The text between the commas, as typed. Null declares nothing, and an empty list that there are none. */
 export type Allergens = string[] | null;
 
-export interface OptionFields {
+interface OptionFields {
   id: string;
   name: string;
   price: string;

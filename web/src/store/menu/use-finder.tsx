@@ -7,7 +7,7 @@ const SHORT = 8;
 
 const plain = (text: string): string => text.normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase();
 
-export interface Finder {
+interface Finder {
   controls: ReactNode;
   isShown: (id: string) => boolean;
   /** Shows an entry until the next search or page, whether it matches or not. */

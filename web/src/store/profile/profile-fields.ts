@@ -3,7 +3,7 @@ import type { Store } from '../../api/index.ts';
 import { amountIn, typedAmount } from '../editing/typed-numbers.ts';
 import type { Format } from '../editing/use-draft.ts';
 
-export type StoreProfile = Omit<Store, 'id' | 'openNow' | 'closedReason'>;
+export type StoreProfile = Omit<Store, 'id' | 'openNow' | 'closedReason' | 'standing'>;
 export type Period = Store['hours'][number];
 
 export interface ZoneFields {
@@ -13,6 +13,7 @@ export interface ZoneFields {
 
 export interface ProfileFields extends Pick<Store, 'name' | 'address' | 'pickup' | 'hours' | 'closedDates'> {
   phone: string;
+  email: string;
   deliveryFee: string;
   minimumOrder: string;
   zones: ZoneFields[];
@@ -23,6 +24,7 @@ export const NEW_STORE: StoreProfile = {
   name: '',
   address: '',
   phone: null,
+  email: null,
   open: false,
   deliveryFee: 0,
   minimumOrder: 0,
@@ -33,10 +35,11 @@ export const NEW_STORE: StoreProfile = {
 };
 
 export const PROFILE_FORMAT: Format<StoreProfile, ProfileFields> = {
-  fieldsOf: ({ name, address, phone, deliveryFee, minimumOrder, pickup, hours, closedDates, zones }) => ({
+  fieldsOf: ({ name, address, phone, email, deliveryFee, minimumOrder, pickup, hours, closedDates, zones }) => ({
     name,
     address,
     phone: phone ?? '',
+    email: email ?? '',
     deliveryFee: typedAmount(deliveryFee),
     minimumOrder: typedAmount(minimumOrder),
     pickup,
@@ -51,6 +54,7 @@ export const PROFILE_FORMAT: Format<StoreProfile, ProfileFields> = {
     name: fields.name.trim(),
     address: fields.address.trim(),
     phone: fields.phone.trim() || null,
+    email: fields.email.trim() || null,
     deliveryFee: amountIn(fields.deliveryFee),
     minimumOrder: amountIn(fields.minimumOrder),
     zones: fields.zones.map(({ postcodes, deliveryFee }) => ({

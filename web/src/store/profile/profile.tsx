@@ -21,10 +21,17 @@ export function Profile({ id, store }: { id: string; store?: Store }): ReactNode
   const profile = { at: '', value: draft.fields, onChange: draft.edit };
 
   return (
-    <DraftForm draft={draft} submit="Save profile">
+    <DraftForm draft={draft} submit={store ? 'Save profile' : 'Register the store'}>
       <Field label="Store name" {...textOf(profile, 'name')} required maxLength={200} />
       <Field label="Address" {...textOf(profile, 'address')} required maxLength={500} />
       <Field label="Phone" type="tel" {...textOf(profile, 'phone')} hint="Anyone can see it." />
+      <Field
+        label="E-mail"
+        type="email"
+        {...textOf(profile, 'email')}
+        maxLength={254}
+        hint="For news of payouts. Customers and staff do not see it."
+      />
       <div className="columns">
         <PriceField
           label="Delivery fee"

@@ -3,8 +3,9 @@
 import { useState, type ReactNode } from 'react';
 import { api, apiUrl, type Ticket } from '../../api/index.ts';
 import { Question } from '../../ui/confirm.tsx';
-import { Lines, shortId, time } from '../../ui/index.ts';
+import { shortId, time } from '../../ui/index.ts';
 import { MINUTES, MinutesField } from './minutes-field.tsx';
+import { TicketLines } from './ticket-lines.tsx';
 
 export interface QuestionProps {
   ticket: Ticket;
@@ -24,7 +25,7 @@ export function Reject({ ticket: { orderId, lines }, onChange, onClose }: Questi
       action={() => api.post(apiUrl('/api/tickets/{orderId}/reject', { orderId })).then(onChange)}
       onClose={onClose}
     >
-      <Lines lines={lines} />
+      <TicketLines lines={lines} />
       <p>The order is canceled, and the customer pays nothing.</p>
     </Question>
   );
@@ -57,7 +58,7 @@ export function CancelOrder({ ticket: { orderId, lines }, onCancel, onClose }: Q
       action={() => api.post(apiUrl('/api/orders/{id}/cancel', { id: orderId }), {}).then(onCancel)}
       onClose={onClose}
     >
-      <Lines lines={lines} />
+      <TicketLines lines={lines} />
       <p>The customer gets everything back. If only some of it has run out, remove those items instead.</p>
     </Question>
   );
@@ -72,7 +73,7 @@ export function HandOver({ ticket: { orderId, lines }, onChange, onClose }: Ques
       action={() => api.post(apiUrl('/api/tickets/{orderId}/hand-over', { orderId })).then(onChange)}
       onClose={onClose}
     >
-      <Lines lines={lines} />
+      <TicketLines lines={lines} />
       <p>Check that the customer has this order number.</p>
     </Question>
   );
@@ -88,7 +89,7 @@ export function NotCollected({ ticket: { orderId, lines }, onChange, onClose }: 
       action={() => api.post(apiUrl('/api/tickets/{orderId}/not-collected', { orderId })).then(onChange)}
       onClose={onClose}
     >
-      <Lines lines={lines} />
+      <TicketLines lines={lines} />
       <p>You can no longer hand it over. An operator decides who pays for it.</p>
     </Question>
   );

@@ -2,10 +2,8 @@ import { useState, type ReactNode } from 'react';
 import { api, apiUrl, hasCode, type Ticket } from '../../api/index.ts';
 import { Answer } from '../../ui/confirm.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { LineDetails, Select, shortId } from '../../ui/index.ts';
+import { LineDetails, Select, shortId, unitsIn } from '../../ui/index.ts';
 import type { QuestionProps } from './questions.tsx';
-
-const unitsIn = (lines: { quantity: number }[]): number => lines.reduce((sum, { quantity }) => sum + quantity, 0);
 
 /**
  * The key names the ticket as the cook saw it. So of all that is sent from one view of it, one removal is carried out:

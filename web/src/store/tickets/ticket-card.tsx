@@ -1,8 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { Ticket } from '../../api/index.ts';
-import { Badge, LineDetails, Lines, shortId, time } from '../../ui/index.ts';
+import { Badge, LineDetails, shortId, time } from '../../ui/index.ts';
 import { isCanceled, isNew } from './board.ts';
 import { TicketActions } from './ticket-actions.tsx';
+import { TicketLines } from './ticket-lines.tsx';
 
 function cancellation({ state, cancelCause, handedOverAt }: Ticket): string {
   if (cancelCause === 'accept_timeout')
@@ -64,7 +65,7 @@ export function TicketCard({ ticket, connections, onChange }: TicketCardProps): 
         )}
       </div>
       {isCanceled(ticket) && <p className="note bad">{cancellation(ticket)}</p>}
-      {lines.length > 0 && <Lines lines={lines} />}
+      {lines.length > 0 && <TicketLines lines={lines} />}
       {removedLines.length > 0 && <RemovedLines lines={removedLines} />}
       {note && <p className="note">Note: {note}</p>}
       {wait ? (

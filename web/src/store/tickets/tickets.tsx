@@ -5,6 +5,13 @@ import { Empty, Loading, NextStep } from '../../ui/index.ts';
 import { TicketCard } from './ticket-card.tsx';
 import type { Board } from './use-board.ts';
 
+function WhatBringsOrders({ store: { standing, open } }: { store: Store }): ReactNode {
+  if (standing === 'suspended') return null;
+  if (standing === 'pending') return <NextStep by="operator">An operator approves this store.</NextStep>;
+  if (!open) return <NextStep>Open the store to take orders.</NextStep>;
+  return <NextStep by="customer">A customer orders from this store.</NextStep>;
+}
+
 export function Tickets({ store, board }: { store: Store; board: Board }): ReactNode {
   const { tickets, isCutOff, connections, replace } = board;
   if (!tickets) return !isCutOff && <Loading />;
@@ -25,11 +32,7 @@ export function Tickets({ store, board }: { store: Store; board: Board }): React
       ) : (
         <>
           <Empty>Nothing to cook. New tickets appear here by themselves.</Empty>
-          {store.open ? (
-            <NextStep by="customer">A customer orders from this store.</NextStep>
-          ) : (
-            <NextStep>Open the store to take orders.</NextStep>
-          )}
+          <WhatBringsOrders store={store} />
         </>
       )}
     </>

@@ -1,5 +1,5 @@
-import { useEffect, useState } from 'react';
-import type { Ticket } from '../../api/index.ts';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { hasCode, type Ticket } from '../../api/index.ts';
 import { boardOf, withCancellations, withTicket, type KnownTickets } from './board.ts';
 import { followTickets, type Follower } from './ticket-stream.ts';
 
@@ -13,7 +13,9 @@ export interface Board {
   replace: (before: Ticket, after: Ticket) => void;
 }
 
-export function useBoard(storeId: string): Board {
+/** `onRefused` is called whenever the stream says that the user is not a member. */
+export function useBoard(storeId: string, onRefused: () => unknown): Board {
+  const noteRefusal = useEffectEvent(onRefused);
   const [known, setKnown] = useState<KnownTickets>(new Map());
   const [connections, setConnections] = useState(0);
   const [isCutOff, setCutOff] = useState(false);
@@ -27,7 +29,10 @@ export function useBoard(storeId: string): Board {
         setCutOff(false);
       },
       onTicket: (ticket) => setKnown((all) => withTicket(all, ticket)),
-      onBreak: () => setCutOff(true),
+      onBreak(cause) {
+        setCutOff(true);
+        if (hasCode(cause, 'forbidden')) noteRefusal();
+      },
     };
     void followTickets(storeId, follower, stop.signal);
     return () => stop.abort();

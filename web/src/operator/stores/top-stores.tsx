@@ -1,11 +1,9 @@
-import { useState, type ReactNode } from 'react';
-import { useLocation } from 'wouter';
+import type { ReactNode } from 'react';
 import { apiUrl, useApi, type TopStore } from '../../api/index.ts';
-import { Button, Field, Loaded, money, Table, type Column } from '../../ui/index.ts';
+import { Field, Loaded, money, Table, type Column } from '../../ui/index.ts';
 import { useChangesAfter } from '../changes/changes.ts';
 import { AsOf, Staleness } from '../changes/freshness.tsx';
-import { StoreLink, storePath } from '../links.tsx';
-import { StoreField } from '../store-field.tsx';
+import { StoreLink } from '../links.tsx';
 
 const percent = new Intl.NumberFormat(undefined, { style: 'percent', minimumFractionDigits: 1 });
 
@@ -21,28 +19,19 @@ const COLUMNS: Column<TopStore>[] = [
   },
 ];
 
-export function StoresPage(): ReactNode {
-  const [, navigate] = useLocation();
-  const [month, setMonth] = useState<string>();
+export function TopStores({ month, onMonth }: { month?: string; onMonth: (month: string) => void }): ReactNode {
   const query = useApi(apiUrl('/api/backoffice/top-stores', { month, limit: 20 }), { everyMs: 5000 });
   const changes = useChangesAfter(query.data?.asOf);
   return (
     <>
-      <div className="row title">
-        <h1>Top stores by payout</h1>
-        <AsOf answer={query.data} />
-      </div>
-      <div className="row spread fields">
+      <div className="row fields">
         <Field
           label="Month"
           type="month"
           value={month ?? query.data?.month ?? ''}
-          onChange={({ target }) => setMonth(target.value)}
+          onChange={({ target }) => onMonth(target.value)}
         />
-        <form className="row fields" action={(data) => navigate(storePath((data.get('id') as string).trim()))}>
-          <StoreField name="id" required size={14} />
-          <Button type="submit">Open statement</Button>
-        </form>
+        <AsOf answer={query.data} />
       </div>
       <Staleness answer={query.data} changes={changes} />
       <Loaded query={{ ...query, data: query.data?.items }} empty="No store has been paid in this month.">
