@@ -1,5 +1,8 @@
 # One replica of each, without TLS or backups. For kind and trials, not for real orders.
 
+# False is for an app that `tiffin new app` made: no sandbox, and no dashboards or alerts about orders and money.
+marketplace: true
+
 images:
   postgres: postgres:18.6
   kafka: apache/kafka:4.3.1

@@ -43,6 +43,11 @@ stripe:
   # The pk_ key of the same account, for the web app's card form.
   publishableKey: ''
 
+# Mail is off until this names a Secret. See docs/api.md#mail.
+mail:
+  smtpUrlSecret: { name: '', key: url }
+  from: Tiffin <orders@example.com>
+
 httpRoute:
   enabled: true
   parentRefs: [{ name: public, namespace: gateways }]

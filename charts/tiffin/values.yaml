@@ -1,6 +1,10 @@
 # A value marked "required" has no default, and the render fails with its name.
 # values-trial.yaml fills them for the tiffin-infra chart, and values-production.yaml shows real servers.
 
+# False deploys an app that `tiffin new app` made: the services that `services` names, with the plain gateway, and the
+# dashboards and alerts of the pipeline and of sagas. The values for Stripe, mail, webhooks and the audit are then unused.
+marketplace: true
+
 image:
   # Required: where you pushed the image that the Dockerfile builds.
   repository: ''
@@ -9,8 +13,8 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Environment variables for every service. See docs/settings.md. Two are required: TIFFIN_CURRENCY, such as USD, which
-# can never change, and TIFFIN_TIME_ZONE, such as America/New_York.
+# Environment variables for every service. See docs/settings.md. The marketplace requires TIFFIN_CURRENCY, such as
+# USD, which can never change, and TIFFIN_TIME_ZONE, such as America/New_York.
 settings: {}
 
 # What each service gets, unless it has its own value under `services`.
@@ -30,14 +34,15 @@ defaults:
   tolerations: []
   affinity: {}
 
-# The chart deploys every folder under services/. Name one here only to change it:
+# The marketplace deploys every folder under services/. Name one here only to change it:
 #   order:
 #     image: { tag: 1.4.2 }     # deploys that service alone
 #     replicas: 4
 #     settings: { TIFFIN_STEP_TIMEOUT: 1m }
+#     secretEnv: { API_KEY: { name: my-keys, key: api } }
 #     existingSecret: my-order  # with the keys database-password, cdc-password and internal-token
 #     internalTokenSha256: ...  # with existingSecret, where Helm cannot read the cluster
-#     postgres:                 # a server of its own. Move its data first: see docs/databases.md
+#     postgres:                 # a server of its own. Move its data first: see docs/kubernetes.md#moving-a-service
 #       url: postgres://order-db:5432?sslmode=verify-full
 #       caSecret: { name: order-db-ca }
 #       admin: { passwordSecret: { name: order-db-superuser } }  # the rest is as in postgres.admin
@@ -75,7 +80,7 @@ kafka:
     mechanism: ''
     username: tiffin-%service%
     passwordSecret: { name: kafka-tiffin-%service%, key: password }
-  # Fixed at the first install: another count would reorder an order's messages.
+  # Fixed at the first install: another count would reorder a key's messages.
   partitions: 12
   # For new topics. 0 takes the broker's default.
   replicationFactor: 0
@@ -92,7 +97,7 @@ connect:
   passwordReference: ${directory:/mnt/tiffin-connectors:%service%}
 
 oidc:
-  # These two are required: see docs/sign-in.md. Several audiences have commas between them.
+  # These two are required: see docs/one-machine.md#sign-in. Several audiences have commas between them.
   issuer: ''
   audience: ''
   # Default: what the issuer's discovery page names.
@@ -117,6 +122,20 @@ stripe:
   # Only these get the key.
   services: [payment, settlement]
 
+# See docs/api.md#mail.
+mail:
+  # Holds a URL such as smtp://USER:PASSWORD@smtp.example.com:587. Without it, mail is off.
+  smtpUrlSecret: { name: '', key: url }
+  # Required with it, such as Tiffin <orders@example.com>.
+  from: ''
+
+webhooks:
+  # Private hosts that stores' webhooks may reach, such as till.example.internal or 10.0.0.7:8080.
+  allow: []
+
+# Where people open the web app, to which Stripe sends them back. Default: https:// and the host of the ingress or the route.
+publicUrl: ''
+
 # Other sites whose pages may call the API, such as https://shop.example.com.
 corsOrigins: []
 
@@ -137,7 +156,7 @@ monitor:
   # With the key database-password.
   existingSecret: ''
 
-# A CronJob that runs `tiffin audit --record`. docs/audit.md says how it gets its token.
+# A CronJob that runs `tiffin audit --record`. docs/one-machine.md#the-audit-job says how it gets its token.
 audit:
   enabled: false
   schedule: 30 5 * * *
@@ -163,6 +182,11 @@ networkPolicy:
   metricsFrom:
     - namespaceSelector: {}
       podSelector: { matchLabels: { app.kubernetes.io/name: prometheus } }
+  # A second guard for webhooks: the notification service reaches only DNS, this namespace and public addresses.
+  notificationEgress:
+    enabled: false
+    # Egress rules for what it needs at other private addresses: PostgreSQL, Kafka, the issuer, SMTP, webhooks.allow.
+    also: []
 
 ingress:
   enabled: false

@@ -1,5 +1,5 @@
 # For CloudNativePG 1.30.3 or later (failoverQuorum could lose commits before), with its Barman Cloud plugin.
-# docs/databases.md explains the choices.
+# docs/recovery.md#failover explains the choices.
 apiVersion: postgresql.cnpg.io/v1
 kind: Cluster
 metadata:

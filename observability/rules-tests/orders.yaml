@@ -33,3 +33,20 @@ tests:
             exp_annotations:
               summary: Orders are uncollected, and wait for an operator.
               runbook_url: docs/runbooks.md#tiffinordersundelivered
+
+  - name: TiffinMailFailing fires once no mail gets through
+    interval: 1m
+    input_series:
+      - series: tiffin_mails_total{service="notification", outcome="retried"}
+        values: 0+1x60
+      - series: tiffin_mails_total{service="notification", outcome="sent"}
+        values: 0+1x15 15x45
+    alert_rule_test:
+      - { alertname: TiffinMailFailing, eval_time: 30m, exp_alerts: [] }
+      - alertname: TiffinMailFailing
+        eval_time: 55m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Mail keeps failing, and none has been sent for half an hour.
+              runbook_url: docs/runbooks.md#tiffinmailfailing

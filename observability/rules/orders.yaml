@@ -17,3 +17,13 @@ groups:
         annotations:
           summary: Orders are {{ $labels.why }}, and wait for an operator.
           runbook_url: docs/runbooks.md#tiffinordersundelivered
+
+      - alert: TiffinMailFailing
+        expr: |
+          sum by (namespace) (increase(tiffin_mails_total{outcome!~"sent|no_address"}[30m])) > 3
+          unless sum by (namespace) (increase(tiffin_mails_total{outcome="sent"}[30m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Mail keeps failing, and none has been sent for half an hour.
+          runbook_url: docs/runbooks.md#tiffinmailfailing

@@ -10,7 +10,7 @@ groups:
           summary: A {{ $labels.saga }} saga has run for over 10 minutes.
           runbook_url: docs/runbooks.md#tiffinsagastuck
 
-      # Under 20 sagas, a few declined cards would set it off.
+      # Under 20 sagas, a few refusals would set it off.
       - alert: TiffinSagaCompensationRateHigh
         expr: |
           sum by (namespace, saga) (increase(tiffin_sagas_total{outcome="compensated"}[15m]))

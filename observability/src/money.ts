@@ -66,7 +66,7 @@ export const money = dashboard('money', 'Money', [
   [
     graph({
       title: 'Outside calls',
-      description: 'Attempts at a call to Stripe. One with an unknown outcome is tried again.',
+      description: 'Attempts at a call to Stripe, a webhook or a mail. One that is unknown or failed is tried again.',
       unit: 'ops',
       query: perSecond('tiffin_outside_calls_total', 'call, outcome'),
       legend: '{{call}} {{outcome}}',

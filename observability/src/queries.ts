@@ -19,8 +19,8 @@ export const quantile = (share: number, histogram: string, by: string, ...matche
  * How much a counter rose in the dashboard's time range. `increase` extrapolates, so it can show 7 duplicates as 7.4
  * or 8, and it misses those that a new process drops before its first scrape. It serves only where a series was reset.
  */
-export function counted(counter: string, by: string, ...matchers: string[]): string {
-  const samples = `${series(counter, ...matchers)}[$__range]`;
+export function counted(counter: string, by: string): string {
+  const samples = `${series(counter)}[$__range]`;
   const startedInRange = `min_over_time(${ofTiffin('process_start_time_seconds')}[$__range]) > time() - $__range_s`;
   const cases = [
     `round(increase(${samples})) and resets(${samples}) > 0`,

@@ -31,15 +31,14 @@ export const sagas = dashboard('sagas', 'Sagas and compensations', [
     }),
     graph({
       title: 'Share compensated',
-      description: 'Of the sagas that end. Declined cards keep it above zero.',
+      description: 'Of the sagas that end. Ordinary refusals keep it above zero.',
       unit: 'percentunit',
       query: `${perSecond('tiffin_sagas_total', 'saga', 'outcome="compensated"')} / ${perSecond('tiffin_sagas_total', 'saga')}`,
       legend: '{{saga}}',
     }),
     graph({
       title: 'Compensation rate',
-      description:
-        'Steps undone each second. A `timeout` points at a service, and the other reasons at customers and stores.',
+      description: 'Steps undone each second. A `timeout` points at a service, and any other reason is a refusal.',
       unit: 'ops',
       query: perSecond('tiffin_compensations_total', 'reason'),
       legend: '{{reason}}',
@@ -48,7 +47,7 @@ export const sagas = dashboard('sagas', 'Sagas and compensations', [
   [
     graph({
       title: 'Saga duration, 99th percentile',
-      description: "From a saga's start to its end, 3-D Secure included.",
+      description: "From a saga's start to its end, waits for people included.",
       unit: 's',
       query: quantile(0.99, 'tiffin_saga_duration_seconds', 'saga'),
       legend: '{{saga}}',

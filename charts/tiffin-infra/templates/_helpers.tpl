@@ -1,4 +1,9 @@
-{{/* Each helper takes (list $ NAME ...). */}}
+{{/* A helper takes (list $ NAME ...). */}}
+
+{{/* Takes the root, and is empty in another app. A release that is upgraded with --reuse-values may lack the value. */}}
+{{- define "infra.isMarketplace" -}}
+{{ if ne (toString .Values.marketplace) "false" }}true{{ end }}
+{{- end -}}
 
 {{- define "infra.name" -}}
 {{ (first .).Release.Name }}-{{ index . 1 }}

@@ -22,5 +22,5 @@ apiVersion: v1
 kind: ConfigMap
 {{ include "infra.metadata" (list . "dashboards") }}
 data:
-  {{- (.Files.Glob "observability/dashboards/*.json").AsConfig | nindent 2 }}
+  {{- (.Files.Glob (printf "observability/dashboards/%s.json" (include "infra.isMarketplace" . | empty | ternary "{pipeline,sagas}" "*"))).AsConfig | nindent 2 }}
 {{- end }}

@@ -16,4 +16,4 @@ data:
             regex: tiffin;internal
           - { target_label: app, replacement: tiffin }
           - { target_label: component, source_labels: [__meta_kubernetes_pod_label_app_kubernetes_io_component] }
-  {{- (.Files.Glob "observability/rules/*.yaml").AsConfig | nindent 2 }}
+  {{- (.Files.Glob (printf "observability/rules/%s.yaml" (include "infra.isMarketplace" . | empty | ternary "{cdc,messages,sagas,services}" "*"))).AsConfig | nindent 2 }}

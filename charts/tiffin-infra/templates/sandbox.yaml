@@ -1,3 +1,4 @@
+{{- if include "infra.isMarketplace" . }}
 {{ include "infra.server" (list . "sandbox" "StatefulSet" 8080 1000) }}
           args: [sandbox]
           env:
@@ -12,3 +13,4 @@
             periodSeconds: 3
           volumeMounts:
             - { name: data, mountPath: /var/lib/sandbox }
+{{- end }}

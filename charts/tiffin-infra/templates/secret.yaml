@@ -1,5 +1,8 @@
 {{- $stored := lookup "v1" "Secret" .Release.Namespace .Release.Name }}
-{{- $prefixes := dict "postgres-password" "" "grafana-password" "" "signing-secret" "" "stripe-key" "sk_test_" "stripe-webhook-secret" "whsec_" }}
+{{- $prefixes := dict "postgres-password" "" "grafana-password" "" "signing-secret" "" }}
+{{- if include "infra.isMarketplace" . }}
+{{- $prefixes = merge (dict "stripe-key" "sk_test_" "stripe-webhook-secret" "whsec_") $prefixes }}
+{{- end }}
 apiVersion: v1
 kind: Secret
 metadata:

@@ -1,18 +1,18 @@
 {{/* Helpers that take one argument take the root. The others take (list $ NAME). */}}
 
-{{/* The services, found by their folders, each with whether it has a database. */}}
+{{/* Empty in another app. A release that is upgraded with --reuse-values may lack the value. */}}
+{{- define "tiffin.isMarketplace" -}}
+{{ if ne (toString .Values.marketplace) "false" }}true{{ end }}
+{{- end -}}
+
+{{/* The services, each with whether it has a database. */}}
 {{- define "tiffin.services" -}}
-{{- $found := dict -}}
-{{- range $path, $_ := .Files.Glob "services/*/package.json" -}}
-  {{- $name := $path | dir | base -}}
-  {{- $_ := set $found $name (gt (len ($.Files.Glob (printf "services/%s/migrations/*" $name))) 0) -}}
+{{- if include "tiffin.isMarketplace" . }}{{ include "tiffin.marketplace.services" . }}{{ else }}
+  {{- $named := dict -}}
+  {{- range keys .Values.services }}{{ $_ := set $named . true }}{{ end -}}
+  {{- if not (omit $named "gateway") }}{{ fail "services is required: name each of the app's services under it" }}{{ end -}}
+  {{- set $named "gateway" false | toJson -}}
 {{- end -}}
-{{- range $name, $_ := .Values.services -}}
-  {{- if not (hasKey $found $name) -}}
-    {{- fail (printf "services.%s is not a service. They are: %s" $name (keys $found | sortAlpha | join ", ")) -}}
-  {{- end -}}
-{{- end -}}
-{{- toJson $found -}}
 {{- end -}}
 
 {{/* Everything that has a Deployment, in the same form. */}}

@@ -75,30 +75,10 @@
 {{- include "tiffin.env.value" (list "TIFFIN_JWKS_URL" .jwksUrl) }}
 {{- include "tiffin.env.value" (list "TIFFIN_JWT_ROLE_CLAIM" .roleClaim) }}
 {{- end }}
-{{- if has $name $.Values.stripe.services }}{{ include "tiffin.env.stripe" $ }}{{ end }}
-{{- end -}}
-
-{{- define "tiffin.env.stripe" -}}
-{{- with .Values.stripe }}
-{{- include "tiffin.env.secret" (list "TIFFIN_STRIPE_KEY" (required "stripe.keySecret.name is required" .keySecret.name) .keySecret.key) }}
-{{- with .webhookSecret }}{{ if .name }}{{ include "tiffin.env.secret" (list "TIFFIN_STRIPE_WEBHOOK_SECRET" .name .key) }}{{ end }}{{ end }}
-{{- include "tiffin.env.value" (list "TIFFIN_STRIPE_URL" .url) }}
-{{- end }}
 {{- end -}}
 
 {{- define "tiffin.env.gateway" -}}
 {{- include "tiffin.env.value" (list "TIFFIN_PUBLIC_PORT" "8080") }}
-{{- with .Values.oidc }}
-{{- include "tiffin.env.value" (list "TIFFIN_JWT_ISSUER" .issuer) }}
-{{- include "tiffin.env.value" (list "TIFFIN_JWT_AUDIENCE" .audience) }}
-{{- include "tiffin.env.value" (list "TIFFIN_JWT_ROLE_CLAIM" .roleClaim) }}
-{{- include "tiffin.env.value" (list "TIFFIN_OIDC_CLIENT_ID" .clientId) }}
-{{- include "tiffin.env.value" (list "TIFFIN_OIDC_SCOPE" .scope) }}
-{{- end }}
-{{- with .Values.stripe }}
-{{- include "tiffin.env.value" (list "TIFFIN_STRIPE_PUBLISHABLE_KEY" .publishableKey) }}
-{{- if .sandbox }}{{ include "tiffin.env.value" (list "TIFFIN_SANDBOX_URL" (required "stripe.sandbox needs stripe.url" .url)) }}{{ end }}
-{{- end }}
 {{- include "tiffin.env.value" (list "TIFFIN_CORS_ORIGINS" (join "," .Values.corsOrigins)) }}
 {{- end -}}
 

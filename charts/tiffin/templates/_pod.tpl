@@ -56,11 +56,10 @@ volumeMounts:
 {{- end -}}
 
 {{- define "tiffin.env.settings" -}}
-{{- /* Their defaults suit few installations, and the currency is pinned at the first start. */}}
-{{- range list "TIFFIN_CURRENCY" "TIFFIN_TIME_ZONE" }}
-  {{- $_ := required (printf "settings.%s is required" .) (get (first $).Values.settings .) }}
-{{- end }}
 {{- range $variable, $value := (include "tiffin.values" . | fromJson).settings }}
 {{- include "tiffin.env.value" (list $variable $value) }}
+{{- end }}
+{{- range $variable, $from := (include "tiffin.values" . | fromJson).secretEnv }}
+{{- include "tiffin.env.secret" (list $variable $from.name $from.key) }}
 {{- end }}
 {{- end -}}

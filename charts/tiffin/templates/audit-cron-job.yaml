@@ -1,6 +1,7 @@
 {{- with .Values.audit }}
 {{- if .enabled }}
 {{- $it := list $ "audit" }}
+{{- if not (include "tiffin.isMarketplace" $) }}{{ fail "audit.enabled is for the marketplace alone" }}{{ end }}
 {{- if not .secretEnv }}{{ fail "audit.secretEnv is required" }}{{ end }}
 apiVersion: batch/v1
 kind: CronJob

@@ -44,6 +44,7 @@ spec:
             {{- include "tiffin.env.process" $it | indent 12 }}
             {{- if $hasDatabase }}{{ include "tiffin.env.service" $it | indent 12 }}{{ end }}
             {{- if has $name (list "gateway" "monitor") }}{{ include (print "tiffin.env." $name) $ | indent 12 }}{{ end }}
+            {{- if include "tiffin.isMarketplace" $ }}{{ include "tiffin.env.marketplace" $it | indent 12 }}{{ end }}
             {{- include "tiffin.env.settings" $it | indent 12 }}
           # An install or a rollout goes on once a replica has migrated and its messages flow. It has 30 minutes.
           startupProbe:

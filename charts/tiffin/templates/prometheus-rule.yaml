@@ -2,7 +2,7 @@
 {{- if .enabled }}
 {{- $groups := list }}
 {{- $runbooks := .runbooksUrl | default "docs/runbooks.md" }}
-{{- range $path, $_ := $.Files.Glob "observability/rules/*.yaml" }}
+{{- range $path, $_ := $.Files.Glob (printf "observability/rules/%s.yaml" (include "tiffin.isMarketplace" $ | empty | ternary "{cdc,messages,sagas,services}" "*")) }}
   {{- $groups = concat $groups ($.Files.Get $path | replace "docs/runbooks.md" $runbooks | fromYaml).groups }}
 {{- end }}
 apiVersion: monitoring.coreos.com/v1

@@ -1,4 +1,4 @@
-# A patch for postgres.yaml that starts the cluster from its backup. docs/databases.md has the steps.
+# A patch for postgres.yaml that starts the cluster from its backup. docs/recovery.md#restoring-with-cloudnativepg has the steps.
 spec:
   bootstrap:
     # To stop before the end of the archive, add recoveryTarget: { targetTime: '2027-01-31T09:00:00Z' }.

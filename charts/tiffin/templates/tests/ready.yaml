@@ -1,9 +1,10 @@
 {{- $it := list . "test" }}
-{{- $expected := dict (printf "http://%s:8080/api/orders" (include "tiffin.name" (list . "gateway"))) 401 }}
-{{- range $name, $_ := include "tiffin.deployed" . | fromJson }}
+{{- $expected := dict }}
+{{- range $name, $hasDatabase := include "tiffin.deployed" . | fromJson }}
   {{- $_ := set $expected (printf "http://%s:9000/readyz" (include "tiffin.name" (list $ $name))) 200 }}
+  {{- if $hasDatabase }}{{ $_ := set $expected (printf "http://%s:8080/api/dead-letters/%s" (include "tiffin.name" (list $ "gateway")) $name) 401 }}{{ end }}
 {{- end }}
-# Every service has its database and its consumer group, and the gateway reaches one, which asks for a token.
+# Every service has its database and its consumer group, and asks for a token when the gateway reaches it.
 apiVersion: v1
 kind: Pod
 metadata:
