@@ -2,21 +2,13 @@
 import assert from 'node:assert/strict';
 import { rounded } from './measure.js';
 import { until, withStack } from './stack.js';
+import { memoryOf } from './usage.js';
 
 const SIZES = [10_000, 100_000];
 /** One in so many is an adjustment that nothing explains, which needs a match and ends as an exception. The rest are fees. */
 const UNEXPLAINED_ONE_IN = 10;
 /** The sandbox pays out all but this. The ledger comes to it only if it has booked every transaction, once. */
 const BALANCE = 5_000_000;
-
-async function megabytesOf({ part }) {
-  const text = await (await fetch(`${part('settlement').url}/metrics`)).text();
-  const read = (pattern) => Number(text.match(new RegExp(`^${pattern} (\\S+)`, 'm'))[1]);
-  return {
-    rss: Math.round(read('process_resident_memory_bytes') / 2 ** 20),
-    heap: Math.round(read('nodejs_heap_size_used_bytes') / 2 ** 20),
-  };
-}
 
 async function verify({ api, sql }, { transactions, unexplained }) {
   const { accounts } = await api('GET', '/settlement/trial-balance');
@@ -43,11 +35,11 @@ async function measure(stack, transactions) {
   await control('adjustments', { amount: 30, reporting_category: 'fee', count: transactions - unexplained });
   await control('balance', { available: BALANCE });
 
-  const samples = [await megabytesOf(stack)];
+  const samples = [await memoryOf(stack.part('settlement'))];
   const startedAt = performance.now();
   assert(await api('POST', '/settlement/reconciliation'));
   await until(async () => {
-    samples.push(await megabytesOf(stack));
+    samples.push(await memoryOf(stack.part('settlement')));
     return !(await api('GET', '/settlement/reconciliation')).running;
   });
   const seconds = rounded((performance.now() - startedAt) / 1000);

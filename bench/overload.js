@@ -1,19 +1,10 @@
-// Offers checkout three times its capacity: npm run bench -- overload [--cdc] [--seconds 60] [--step-timeout 2m]
+// Offers checkout three times its capacity, and watches each process's memory.
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { until, withStack } from './stack.js';
 
-const { values: options } = parseArgs({
-  options: {
-    cdc: { type: 'boolean', default: false },
-    seconds: { type: 'string', default: '60' },
-    'step-timeout': { type: 'string', default: '2m' },
-  },
-});
-const SECONDS = Number(options.seconds);
 /** With 100 undecided orders each, the customers can hold far more than checkout lets in. */
 const [STORES, CUSTOMERS] = [20, 500];
 /** Requests with no answer yet. One that is due beyond this is counted, and not sent. */
@@ -68,10 +59,10 @@ async function capacityOf(stack, place, seconds) {
 }
 
 /** Sends at the rate whatever the answers, and counts them by status. */
-async function offer(place, perSecond) {
+async function offer(place, perSecond, seconds) {
   const [startedAt, open, answers] = [Date.now(), new Set(), {}];
   const count = (status) => (answers[status] = (answers[status] ?? 0) + 1);
-  for (let sent = 0; Date.now() < startedAt + SECONDS * 1000; await sleep(5)) {
+  for (let sent = 0; Date.now() < startedAt + seconds * 1000; await sleep(5)) {
     for (const due = ((Date.now() - startedAt) / 1000) * perSecond; sent < due; sent++) {
       if (open.size >= MAX_OPEN) count('unsent');
       else {
@@ -85,25 +76,27 @@ async function offer(place, perSecond) {
 }
 
 /** Each part's resident megabytes, at seven times. For PostgreSQL that is the parent process alone. */
-async function watchMemory({ parts }) {
+async function watchMemory({ parts }, seconds) {
   const megabytes = (pid) => Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024);
   const memory = {};
   for (let n = 0; n <= 6; n++) {
-    if (n > 0) await sleep((SECONDS * 1000) / 6);
-    for (const { name, pid } of parts) (memory[name] ??= {})[`${Math.round((SECONDS * n) / 6)} s`] = megabytes(pid);
+    if (n > 0) await sleep((seconds * 1000) / 6);
+    for (const { name, pid } of parts) (memory[name] ??= {})[`${Math.round((seconds * n) / 6)} s`] = megabytes(pid);
   }
   return memory;
 }
 
-await withStack({ cdc: options.cdc, settings: { TIFFIN_STEP_TIMEOUT: options['step-timeout'] } }, async (stack) => {
+async function overload(stack, { seconds, processorLimit: limit = 0 }) {
   const place = await openStores(stack);
   await capacityOf(stack, place, 5);
-  const capacity = await capacityOf(stack, place, 10);
-  console.log(`Capacity: ${Math.round(capacity)} orders a second. Offering three times that for ${SECONDS} s.`);
+  const capacity = limit || (await capacityOf(stack, place, 10));
+  await stack.sandbox('faults', { requestsPerSecond: limit });
+  console.log(`Capacity: ${Math.round(capacity)} orders a second. Offering three times that for ${seconds} s.`);
 
   const since = new Date().toISOString();
-  const [answers, memory] = await Promise.all([offer(place, 3 * capacity), watchMemory(stack)]);
+  const [answers, memory] = await Promise.all([offer(place, 3 * capacity, seconds), watchMemory(stack, seconds)]);
   await drained(stack);
+  const elapsed = (Date.now() - Date.parse(since)) / 1000;
   const outcomes = await stack.sql(
     'order',
     `select state, reason, count(*)::int as orders from orders where placed_at >= '${since}' group by 1, 2`,
@@ -113,10 +106,16 @@ await withStack({ cdc: options.cdc, settings: { TIFFIN_STEP_TIMEOUT: options['st
   const approved = outcomes.find(({ state }) => state === 'APPROVED')?.orders ?? 0;
   console.log(`Accepted ${accepted} (${stored} stored), shed ${shed}, other answers ${JSON.stringify(other)}.`);
   console.log(`Not sent, with ${MAX_OPEN} requests unanswered: ${unsent}.`);
-  console.log(`APPROVED: ${((100 * approved) / stored).toFixed(2)}% of those accepted.`);
+  console.log(
+    `APPROVED: ${((100 * approved) / stored).toFixed(2)}% of those accepted, and ${(approved / elapsed).toFixed(1)} a second.`,
+  );
   console.table(outcomes);
   console.log('Resident memory, in MB:');
   console.table(memory);
   if (!(approved >= 0.99 * stored && stored >= accepted)) process.exitCode = 1;
-});
-agent.destroy();
+}
+
+export const measureOverload = ({ cdc, stepTimeout, ...options }) =>
+  withStack({ cdc, settings: { TIFFIN_STEP_TIMEOUT: stepTimeout } }, (stack) => overload(stack, options)).finally(() =>
+    agent.destroy(),
+  );

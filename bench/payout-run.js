@@ -1,25 +1,11 @@
 // Times a payout run on a stack of its own, and watches the memory of the process that makes it.
-// Usage: npm run bench -- payout-run [--cdc] [ORDERS ...]
-import { parseArgs } from 'node:util';
 import { until, withStack } from './stack.js';
+import { memoryOf } from './usage.js';
 
 const STORES = 2000;
 const RIDERS = 500;
 /** The store's net and the rider's pay. */
 const OWED_PER_ORDER = 18_284 + 3000;
-
-const { values, positionals } = parseArgs({ options: { cdc: { type: 'boolean' } }, allowPositionals: true });
-const sizes = positionals.length > 0 ? positionals.map(Number) : [10_000, 100_000];
-if (!sizes.every((size) => Number.isInteger(size) && size >= STORES)) {
-  console.error(`Each number of orders must be a whole number of at least ${STORES}.`);
-  process.exit(2);
-}
-
-async function megabytesOf({ part }) {
-  const text = await (await fetch(`${part('settlement').url}/metrics`)).text();
-  const read = (pattern) => Math.round(Number(text.match(new RegExp(`^${pattern} (\\S+)`, 'm'))[1]) / 2 ** 20);
-  return { rss: read('process_resident_memory_bytes'), heap: read('nodejs_heap_size_used_bytes') };
-}
 
 async function deliverOneOrder({ api }) {
   await api('PUT', '/stores/s0', { name: 'Bench', address: '1 Bench Street', deliveryFee: 3000, open: true });
@@ -84,10 +70,10 @@ async function seed(stack, orders) {
 async function measure(stack, orders) {
   const { api } = stack;
   await seed(stack, orders);
-  const samples = [await megabytesOf(stack)];
+  const samples = [await memoryOf(stack.part('settlement'))];
   const { id } = await api('POST', '/settlement/runs');
   await until(async () => {
-    samples.push(await megabytesOf(stack));
+    samples.push(await memoryOf(stack.part('settlement')));
     return (await api('GET', '/settlement/runs')).items.some((run) => run.id === id && run.state === 'DONE');
   });
 
@@ -106,4 +92,10 @@ async function measure(stack, orders) {
   };
 }
 
-for (const orders of sizes) console.log(JSON.stringify(await withStack(values, (stack) => measure(stack, orders))));
+export async function measurePayoutRuns(sizes, { cdc }) {
+  if (!sizes.every((size) => Number.isInteger(size) && size >= STORES))
+    throw new Error(`Each number of orders must be a whole number of at least ${STORES}.`);
+  const runs = [];
+  for (const orders of sizes) runs.push(await withStack({ cdc }, (stack) => measure(stack, orders)));
+  return runs;
+}

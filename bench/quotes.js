@@ -1,40 +1,18 @@
 // Whether a quote slows down as its menu grows, and how soon a menu past the limit is refused.
 import assert from 'node:assert/strict';
 import { loadavg } from 'node:os';
+import { EXTRA, PRICE, menuOf } from './large-menu.js';
 import { percentile } from './load.js';
 import { rounded } from './measure.js';
 import { until, withStack } from './stack.js';
 
 const [SMALL, LARGE] = [20, 2000];
 const [WARM_UP, QUOTES, REFUSALS] = [200, 500, 7];
-const [PRICE, EXTRA, FEE] = [10_000, 500, 3000];
+const FEE = 3000;
 const LINES = 3;
 
 const range = (length) => Array.from({ length }, (_, n) => n);
 const median = (times) => rounded(percentile(times, 0.5), 2);
-
-const groupOf = (id, min, max, count) => ({
-  id,
-  name: `Choice of ${id}`,
-  min,
-  max,
-  options: range(count).map((n) => ({ id: `${id}-${n}`, name: `Option ${n}`, price: n * EXTRA, allergens: [] })),
-});
-
-/** All dishes share the sizes, and each has extras of its own, so the groups grow with the menu. */
-const menuOf = (dishes) => ({
-  items: range(dishes).map((n) => ({
-    id: `dish-${n}`,
-    name: `Dish ${n}`,
-    price: PRICE,
-    category: `Category ${n % 20}`,
-    description: 'Rice under five vegetables and a fried egg, with chilli paste on the side.',
-    allergens: ['egg', 'soy'],
-    taxBp: 1000,
-    optionGroups: ['size', `extras-${n}`],
-  })),
-  optionGroups: [groupOf('size', 1, 1, 3), ...range(dishes).map((n) => groupOf(`extras-${n}`, 0, 3, 5))],
-});
 
 async function openStore({ api, sql }, dishes) {
   const id = `of-${dishes}`;

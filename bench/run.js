@@ -1,16 +1,21 @@
-// The benchmarks' command line. docs/performance.md has the method and the figures.
+// The benchmarks' command line. docs/benchmarks.md has the method and the figures.
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { compareCheckouts } from './against.js';
+import { measureBackOffice } from './backoffice.js';
 import { compare, printFigures } from './compare.js';
 import { measureDispatch } from './dispatch.js';
 import { measureLedger } from './ledger.js';
 import { measureIdle } from './idle.js';
 import { measureImport } from './import.js';
-import { measureGrowth } from './orders/growth.js';
+import { measureGrowth, measureSag } from './orders/growth.js';
 import { measureProduct } from './orders/on-product.js';
+import { measureMenuBurst, measureWait } from './orders/wait.js';
+import { measureOverload } from './overload.js';
+import { measurePayoutRuns } from './payout-run.js';
 import { measureQuotes } from './quotes.js';
 import { installPeers, measurePeer } from './saga/on-peer.js';
 import { measureTiffin } from './saga/on-tiffin.js';
+import { measureWebhooks } from './webhooks.js';
 
 function upTo(max) {
   return (text) => {
@@ -57,7 +62,6 @@ comparison('saga', 'a bare Create Order saga on the kit').action((options) => {
     embedded: () => measureTiffin(phases),
     'restate-tuned': () => measurePeer('restate', phases),
     cdc: () => measureTiffin({ ...phases, cdc: true }),
-    'cdc, untuned': () => measureTiffin({ ...phases, seconds: 0, concurrency: 512, cdc: true, untuned: true }),
   };
   return report(options, engines, 'sagasPerSecond');
 });
@@ -70,7 +74,7 @@ comparison('orders', 'the whole product, from a checkout over HTTP to APPROVED')
     const engines = {
       embedded: () => measureProduct({ warmUp, light, seconds, variants, soldOut }),
       'dbos-steps': () => measurePeer('dbos', { warmUp, seconds }),
-      // Its ten programs take longer to compile their code than one does.
+      // Its many programs take longer to compile their code than one does.
       cdc: () => measureProduct({ warmUp: 3 * warmUp, light, seconds, variants, soldOut, cdc: true }),
     };
     return report(options, engines, 'ordersPerSecond');
@@ -78,9 +82,25 @@ comparison('orders', 'the whole product, from a checkout over HTTP to APPROVED')
 
 const print = ({ json }, figures) => (json ? console.log(JSON.stringify(figures)) : console.table(figures));
 
-benchmark('growth', 'the rate of orders with 100,000 and 1,000,000 stored, and minute by minute')
-  .option('--minutes <n>', 'of full load at the end', upTo(60), 10)
-  .action(async (options) => print(options, await measureGrowth(options)));
+benchmark('wait', "one customer's wait for APPROVED, alone and among 20 orders a second, and the idle CPU")
+  .option('--against <folder>', 'in turns with another checkout, which has been built')
+  .option('--runs <n>', 'report the medians of so many runs', upTo(99), 1)
+  .action(async ({ against, runs, ...options }) => {
+    const other = against && { other: () => measureWait({ ...options, checkout: against }) };
+    print(options, await compare({ ...other, this: () => measureWait(options) }, runs));
+  });
+
+benchmark('menu-burst', "one customer's wait while another store saves a 1.9 MB menu 15 times at once")
+  .option('--runs <n>', 'report the medians of so many runs', upTo(99), 1)
+  .action(async (options) => print(options, await compare({ this: () => measureMenuBurst(options) }, options.runs)));
+
+benchmark('growth', 'the rate of orders with 100,000 and 1,000,000 stored').action(async (options) =>
+  print(options, await measureGrowth(options)),
+);
+
+benchmark('sag', 'the rate of orders after minutes of full load, in turns with a fresh stack')
+  .option('--minutes <n>', 'of full load before the turns', upTo(60), 10)
+  .action(async (options) => print(options, await measureSag(options)));
 
 benchmark('idle', 'the percentage of a core that a stack uses with nothing to do')
   .option('--warm-up <seconds>', 'after the start, not measured', upTo(600), 60)
@@ -96,6 +116,10 @@ benchmark('dispatch', 'how soon a freed rider has a job, with 2,000 riders and 5
   async (options) => print(options, await measureDispatch(options)),
 );
 
+benchmark('webhooks', "how soon a store's webhook arrives, with and without 50 receivers that hang").action(
+  async (options) => print(options, await measureWebhooks(options)),
+);
+
 benchmark('ledger', "a balance and a month's trial balance, with 100,000 and 1,000,000 entries").action(
   async (options) => print(options, await measureLedger(options)),
 );
@@ -105,10 +129,20 @@ benchmark('import', "settlement's memory while it imports 10,000 and 100,000 bal
 );
 
 program
-  .command('overload', 'checkout at three times its capacity', { executableFile: 'overload.js' })
-  .command('payout-run', 'a payout run over 2,000 stores and 500 riders', { executableFile: 'payout-run.js' })
-  .command('backoffice', "a page of the back office's list, with 1,000,000 orders", {
-    executableFile: 'backoffice.js',
-  });
+  .command('overload')
+  .description('checkout at three times its capacity')
+  .option('--cdc', 'with Debezium and Kafka, instead of embedded')
+  .option('--seconds <seconds>', 'of overload', upTo(3600), 60)
+  .option('--processor-limit <n>', "the sandbox's requests a second at each endpoint, as the capacity", upTo(10_000))
+  .option('--step-timeout <time>', 'of the sagas', '2m')
+  .action(measureOverload);
+
+benchmark('payout-run', 'a payout run over 2,000 stores and 500 riders')
+  .argument('[orders...]', 'how many each run pays for', [10_000, 100_000])
+  .action(async (sizes, options) => print(options, await measurePayoutRuns(sizes.map(Number), options)));
+
+benchmark('backoffice', "a page of the back office's list, and searches, with 1,000,000 orders").action(
+  async (options) => print(options, await measureBackOffice(options)),
+);
 
 await program.parseAsync().catch((error) => program.error(error.stack));

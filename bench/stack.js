@@ -6,7 +6,6 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import pg from 'pg';
 import { buildOrExit } from '../scripts/build.js';
 
@@ -63,11 +62,12 @@ async function clientsOf(data) {
   };
 }
 
-export async function withStack({ cdc, settings }, action) {
+/** `checkout` is the folder whose Tiffin runs. */
+export async function withStack({ cdc, settings, checkout = join(import.meta.dirname, '..') }, action) {
   const data = mkdtempSync(join(tmpdir(), 'tiffin-bench-'));
   // The user's own settings, a Stripe key above all, stay out of the benchmark.
   const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith('TIFFIN_') || key === 'TIFFIN_CACHE');
-  const command = [fileURLToPath(new URL('../bin/tiffin.js', import.meta.url)), 'up', '--port', '0', '--no-demo'];
+  const command = [join(checkout, 'bin/tiffin.js'), 'up', '--port', '0', '--no-demo'];
   const up = spawn(process.execPath, [...command, '--data', data, ...(cdc ? ['--cdc'] : [])], {
     env: { ...Object.fromEntries(inherited), TIFFIN_RATE_LIMIT: '0', ...settings },
     stdio: ['ignore', 'ignore', 'inherit'],

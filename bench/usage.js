@@ -48,3 +48,10 @@ export const peakMegabytes = (parts) =>
         : megabytesIn(`${pid}/status`, 'VmHWM'),
     ),
   );
+
+/** What a service's process holds now, in megabytes. */
+export async function memoryOf({ url }) {
+  const text = await (await fetch(`${url}/metrics`)).text();
+  const read = (name) => Math.round(Number(text.match(new RegExp(`^${name} (\\S+)`, 'm'))[1]) / 2 ** 20);
+  return { rss: read('process_resident_memory_bytes'), heap: read('nodejs_heap_size_used_bytes') };
+}

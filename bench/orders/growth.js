@@ -10,25 +10,33 @@ async function figuresOf(engine, seconds) {
   return { perSecond, cpuMs, postgresPercent: rounded((100 * cpuMsByProcess.postgres) / cpuMs) };
 }
 
-const withHistory = (cdc, orders, action) =>
+const [WARM_UP_SECONDS, TURN_SECONDS, TURNS] = [10, 15, 3];
+
+/** Runs `action` on a warm stack, and checks its orders afterwards. */
+const onNewStack = (cdc, action) =>
   withProduct({ cdc }, async (engine, stack) => {
-    await saturate(engine, 10);
-    await addHistory(stack, orders);
-    const figures = await action(engine);
+    await saturate(engine, cdc ? 3 * WARM_UP_SECONDS : WARM_UP_SECONDS);
+    const figures = await action(engine, stack);
     await engine.verify();
     return figures;
   });
 
-/** Two stacks take turns, and then the larger one runs on. */
-export function measureGrowth({ cdc, minutes }) {
-  return withHistory(cdc, 1_000_000, async (large) => {
-    const figures = await withHistory(cdc, 100_000, (small) =>
-      compare({ '100,000 stored': () => figuresOf(small, 15), '1,000,000 stored': () => figuresOf(large, 15) }, 3),
-    );
-    for (let minute = 1; minute <= minutes; minute++) {
-      figures[`minute ${minute}`] = await figuresOf(large, 60);
-      console.error(`minute ${minute}: ${JSON.stringify(figures[`minute ${minute}`])}`);
-    }
-    return figures;
+const withHistory = (cdc, orders, action) =>
+  onNewStack(cdc, (engine, stack) => addHistory(stack, orders).then(() => action(engine)));
+
+const turnOf = (engine) => figuresOf(engine, TURN_SECONDS);
+
+export const measureGrowth = ({ cdc }) =>
+  withHistory(cdc, 1_000_000, (large) =>
+    withHistory(cdc, 100_000, (small) =>
+      compare({ '100,000 stored': () => turnOf(small), '1,000,000 stored': () => turnOf(large) }, TURNS),
+    ),
+  );
+
+/** A stack that has been under full load takes turns with stacks that have only warmed up, a new one for each turn. */
+export const measureSag = ({ cdc, minutes }) =>
+  onNewStack(cdc, async (loaded) => {
+    for (let minute = 1; minute <= minutes; minute++)
+      console.error(`minute ${minute}: ${JSON.stringify(await figuresOf(loaded, 60))}`);
+    return compare({ loaded: () => turnOf(loaded), fresh: () => onNewStack(cdc, turnOf) }, TURNS);
   });
-}

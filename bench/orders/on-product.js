@@ -34,9 +34,9 @@ async function caughtUp({ sql }, placed, since) {
 }
 
 /** Runs `action` with an engine, as `measure` takes it, on a new stack. */
-export const withProduct = ({ cdc, concurrency = 1024 }, action) =>
+export const withProduct = ({ cdc, checkout, concurrency = 1024 }, action) =>
   // No store accepts, and the tickets must not expire during a run.
-  withStack({ cdc, settings: { TIFFIN_ACCEPT_TIMEOUT: '1d' } }, async (stack) => {
+  withStack({ cdc, checkout, settings: { TIFFIN_ACCEPT_TIMEOUT: '1d' } }, async (stack) => {
     const orderNumber = await openMarket(stack);
     const client = await stack.connect('order');
     await client.query('set enable_seqscan = off');
@@ -53,6 +53,7 @@ export const withProduct = ({ cdc, concurrency = 1024 }, action) =>
     const engine = {
       parts: [...stack.parts, { name: 'load', pid: process.pid, alone: true }],
       concurrency,
+      one: () => one({}),
       async load(shape) {
         const startedAt = performance.now();
         const report = await applyLoad(() => one(shape), shape);

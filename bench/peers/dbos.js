@@ -2,9 +2,17 @@
 import { DBOS } from '@dbos-inc/dbos-sdk';
 
 export async function start({ createOrder, createDatabase }) {
-  const workflow = DBOS.registerWorkflow((order) => createOrder(order, (name, step) => DBOS.runStep(step, { name })), {
-    name: 'createOrder',
-  });
+  const workflow = DBOS.registerWorkflow(
+    (order) =>
+      createOrder(
+        order,
+        (name, step) => DBOS.runStep(step, { name }),
+        (steps) => Promise.all(steps),
+      ),
+    {
+      name: 'createOrder',
+    },
+  );
   DBOS.setConfig({
     name: 'bench',
     systemDatabaseUrl: await createDatabase('dbos_system'),

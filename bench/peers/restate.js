@@ -8,7 +8,7 @@ import http2 from 'node:http2';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { createEndpointHandler, workflow } from '@restatedev/restate-sdk';
+import { RestatePromise, createEndpointHandler, workflow } from '@restatedev/restate-sdk';
 
 // The process has a network namespace of its own, so these are free.
 const [FABRIC, ADMIN, INGRESS, ENDPOINT] = [5122, 9070, 8080, 9080];
@@ -72,7 +72,14 @@ export async function start({ createOrder, folder, waitUntil }) {
   const services = [
     workflow({
       name: 'createOrder',
-      handlers: { run: (ctx, order) => createOrder(order, (name, step) => ctx.run(name, step)) },
+      handlers: {
+        run: (ctx, order) =>
+          createOrder(
+            order,
+            (name, step) => ctx.run(name, step),
+            (steps) => RestatePromise.all(steps),
+          ),
+      },
     }),
     workflow({ name: 'ready', handlers: { run: async () => true } }),
   ];

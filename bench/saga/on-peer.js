@@ -3,7 +3,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { SHARED_YOUNG_HEAP } from 'tiffin/launcher';
+import { LARGE_YOUNG_HEAP } from 'tiffin/launcher';
 
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 
@@ -17,7 +17,7 @@ export function installPeers() {
 }
 
 export async function measurePeer(peer, phases) {
-  const command = [process.execPath, SHARED_YOUNG_HEAP, pathOf('peer-process.js'), peer, JSON.stringify(phases)];
+  const command = [process.execPath, LARGE_YOUNG_HEAP, pathOf('peer-process.js'), peer, JSON.stringify(phases)];
   // A DBOS_ variable can connect it to its cloud.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('DBOS_'));
   const env = { ...Object.fromEntries(inherited), RESTATE_LOGGING: 'ERROR' };

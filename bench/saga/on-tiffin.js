@@ -7,19 +7,8 @@ import { verifyOrders } from './workload.js';
 
 const TIFFIN_SERVICES_FOLDER = fileURLToPath(new URL('services', import.meta.url));
 
-/** Takes the settings that are there for speed out of each connector. kafkajs keeps Tiffin's, which can only help it. */
-async function untune(connect) {
-  const connectors = await (await fetch(`${connect}/connectors?expand=info`)).json();
-  for (const [name, { info }] of Object.entries(connectors)) {
-    const kept = Object.entries(info.config).filter(([key]) => !/poll\.|linger|batch|queue/.test(key));
-    const [headers, body] = [{ 'content-type': 'application/json' }, JSON.stringify(Object.fromEntries(kept))];
-    await until(async () => (await fetch(`${connect}/connectors/${name}/config`, { method: 'PUT', headers, body })).ok);
-  }
-}
-
-export const measureTiffin = ({ cdc, untuned, concurrency = 2048, ...phases }) =>
+export const measureTiffin = ({ cdc, ...phases }) =>
   withStack({ cdc, settings: { TIFFIN_SERVICES_FOLDER } }, async ({ parts, part, sql, tokenOf }) => {
-    if (untuned) await untune(part('connect').url);
     const headers = { authorization: `Bearer ${await tokenOf('operator', 'bench')}` };
     let placed = 0;
     async function load(shape) {
@@ -40,5 +29,5 @@ export const measureTiffin = ({ cdc, untuned, concurrency = 2048, ...phases }) =
       );
       return verifyOrders(sql, placed);
     }
-    return measure({ parts, load, concurrency, verify }, phases);
+    return measure({ parts, load, concurrency: 2048, verify }, phases);
   });

@@ -51,16 +51,19 @@ async function inTransaction(pool, step, order) {
   }
 }
 
-/** `durably` is the peer's way to run a step. A step of one statement needs no transaction around it. */
-async function createOrder(order, durably) {
+/** `durably` is the peer's way to run a step, and `together` to wait for several. A step of one statement needs no transaction around it. */
+async function createOrder(order, durably, together) {
   const single = (name, database) => durably(name, () => steps[name](queriesOn(pools[database]), order));
   const several = (name) => durably(name, () => inTransaction(pools.orders, steps[name], order));
   await several('createOrder');
-  await single('checkCustomer', 'consumer');
-  await single('createTicket', 'kitchen');
+  await together([single('checkCustomer', 'consumer'), single('createTicket', 'kitchen')]);
   const authorized = await single('authorize', 'payment');
-  await single(authorized ? 'confirmTicket' : 'rejectTicket', 'kitchen');
-  await (authorized ? single('approveOrder', 'orders') : several('rejectOrder'));
+  if (authorized) {
+    await together([single('confirmTicket', 'kitchen'), single('approveOrder', 'orders')]);
+  } else {
+    await single('rejectTicket', 'kitchen');
+    await several('rejectOrder');
+  }
 }
 
 let engine;

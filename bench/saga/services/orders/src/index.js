@@ -7,10 +7,10 @@ import { orderNumber, steps } from '../../../workload.js';
 const createOrder = saga('create-order', { version: 1 })
   .begin('createOrder', { undo: orders.RejectOrder })
   .step('checkCustomer', consumer.CheckCustomer)
-  .step('createTicket', kitchen.CreateTicket, { undo: kitchen.RejectTicket })
+  .alongside('createTicket', kitchen.CreateTicket, { undo: kitchen.RejectTicket })
   .pivot('authorize', payment.Authorize)
   .retriable('confirmTicket', kitchen.ConfirmTicket)
-  .retriable('approveOrder', orders.ApproveOrder);
+  .alongside('approveOrder', orders.ApproveOrder);
 
 const waiting = new Map();
 let placed = 0;
