@@ -4,7 +4,11 @@ import { cdcProjects, embeddedProject, marketProject, onSharedPostgres } from '.
 
 keepFilesInMemory();
 
-const unit = ['<rootDir>/{packages,services}/*/{src,test}/**/*.test.ts', '<rootDir>/test/{explorer,unit}/*.test.ts'];
+const unit = [
+  '<rootDir>/{packages,services}/*/{src,test}/**/*.test.ts',
+  '<rootDir>/test/{explorer,unit}/*.test.ts',
+  '<rootDir>/examples/**/*.test.ts',
+];
 
 export default {
   testTimeout: 120_000,

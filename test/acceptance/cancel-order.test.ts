@@ -84,7 +84,7 @@ test('a cancel while the card is being authorized aborts the order, and leaves n
   await reads(`/api/orders/${id}`, { reasonCode: 'canceled_by_customer', reasonText: 'Wrong address' });
 });
 
-test('a cancel that arrives after the pivot of another saga waits for it, and is then carried out', async () => {
+test('a cancel waits behind a ticket that has yet to be confirmed, and is then carried out', async () => {
   const shop = await openShop();
   const mend = await breakWrites(
     'kitchen',

@@ -1,6 +1,6 @@
 import { intentsOf, onCard, withFaults } from '../support/card-processor.ts';
 import { UNTOUCHED, expectRejected } from '../support/endings.ts';
-import { openShop } from '../support/shop.ts';
+import { openShop, sagasEnded } from '../support/shop.ts';
 import { as, breakWrites, operator, reads, sagaStyle, unique } from '../support/stack.ts';
 
 async function expectRefused(shop, changes, status, code) {
@@ -43,11 +43,20 @@ test("prices come from the menu, and a client's own are refused", async () => {
   expect((await shop.approved({ lines: [{ itemId: 'tea', quantity: 1 }] })).total).toBe(5000);
 });
 
+test('a store can accept as soon as the order reads APPROVED', async () => {
+  const shop = await openShop();
+  const { id } = await shop.place();
+  await reads(`/api/orders/${id}`, { state: 'APPROVED' });
+  await shop.store.post(`/api/tickets/${id}/accept`, { readyInMinutes: 600 });
+  await reads(`/api/payments/${id}`, { state: 'CAPTURED' });
+  await sagasEnded(id);
+});
+
 describe('a refusal after checkout gives a reason and undoes everything', () => {
   test('a barred consumer', async () => {
     const shop = await openShop();
     await operator.put(`/api/consumers/${shop.customer.id}`, { name: 'Test customer', canOrder: false });
-    await expectRejected(shop, await shop.place({ couponCode: shop.couponCode }), 'consumer_barred');
+    await expectRejected(shop, await shop.place({ couponCode: shop.couponCode }), 'consumer_barred', 'REJECTED');
   });
 
   test('an unknown consumer', async () => {
@@ -56,7 +65,7 @@ describe('a refusal after checkout gives a reason and undoes everything', () => 
       '/api/orders',
       shop.checkout({ couponCode: shop.couponCode }),
     );
-    await expectRejected(shop, order, 'unknown_consumer');
+    await expectRejected(shop, order, 'unknown_consumer', 'REJECTED');
   });
 
   test('a closed store', async () => {

@@ -48,7 +48,7 @@ describe('riders', () => {
 
     const chosen = await riderOnline();
     const { items: free } = await operator.get('/api/riders?available=true&busy=false');
-    expect(free).toEqual([{ id: chosen.id, available: true, orderId: null }]);
+    expect(free).toEqual([{ id: chosen.id, available: true, orderId: null, standing: 'active' }]);
     await operator.post(`/api/deliveries/${id}/assign`, { riderId: chosen.id });
     await deliver(chosen, id);
     expect(await historyOf(id)).toEqual([

@@ -3,7 +3,7 @@ import { intentsOf, onCard } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
 import { accepted, delivered } from '../support/lifecycle.ts';
 import { openShop, sagasEnded } from '../support/shop.ts';
-import { breakWrites, letParkedThrough, reads, sql } from '../support/stack.ts';
+import { breakWrites, letParkedThrough, reads, sagaStyle, sql } from '../support/stack.ts';
 
 const NOTHING = { held: 0, charged: 0 };
 const line = (itemId, quantity) => ({ lines: [{ itemId, quantity }] });
@@ -37,8 +37,11 @@ describe('no lost update', () => {
     const id = await holdingBack('order', 'orders', approval, async () => {
       const { id } = await shop.place({ couponCode: shop.couponCode });
       await isParked('order', id);
-      await shop.store.post(`/api/tickets/${id}/accept`, { readyInMinutes: 600 });
-      await reads(`/api/payments/${id}`, { state: 'CAPTURED' });
+      // Only under choreography is the ticket on offer before the approval is stored.
+      if (sagaStyle === 'choreography') {
+        await shop.store.post(`/api/tickets/${id}/accept`, { readyInMinutes: 600 });
+        await reads(`/api/payments/${id}`, { state: 'CAPTURED' });
+      }
       await shop.customer.post(`/api/orders/${id}/cancel`);
       return id;
     });

@@ -1,6 +1,6 @@
 import { intentsOf, withFaults } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
-import { openShop } from '../support/shop.ts';
+import { openShop, sagasEnded } from '../support/shop.ts';
 import { isReady, kill, operator, part, reads, sql } from '../support/stack.ts';
 
 const oneIntent = (status) => [{ status, amount: 23_000 }];
@@ -30,13 +30,15 @@ test.each(['connect', 'order', 'kitchen', 'payment'])(
     const ids = await stallSagasAt(name, shop);
     try {
       if (name !== 'payment') for (const id of ids) await reads(`/api/payments/${id}`, { state: 'AUTHORIZED' });
-      const states = await sql('order', 'select state from orders where id = any($1)', [ids]);
-      expect(states).toEqual(ids.map(() => ({ state: 'APPROVAL_PENDING' })));
+      expect(await sql('order', 'select from kit.sagas where key = any($1) and ended_at is null', [ids])).toHaveLength(
+        ids.length,
+      );
     } finally {
       await kill(name);
     }
 
     for (const id of ids) {
+      await sagasEnded(id);
       await reads(`/api/orders/${id}`, { state: 'APPROVED' });
       expect((await operator.get(`/api/tickets/${id}`)).state).toBe('AWAITING_ACCEPTANCE');
       expect(await intentsOf(id)).toMatchObject(oneIntent('requires_capture'));

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the checkout's Dockerfile and the first release's, and puts every image into $CLUSTER_DIR/images.
+# Builds the Dockerfiles of the checkout, the first release and a new app, and puts every image into $CLUSTER_DIR/images.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 buildah=test/cluster/buildah.sh
@@ -19,8 +19,10 @@ git archive "$commit" | tar --extract --directory "$release"
 build tiffin:dev .
 # What Tilt runs.
 build tiffin-gateway:dev . --target dev --build-arg SERVICE=gateway
+node bin/tiffin.js new app "$CLUSTER_DIR/hotel" >/dev/null
+build hotel:dev "$CLUSTER_DIR/hotel"
 
-for name in docker.io/library/{tiffin:"$version",tiffin:dev,tiffin-gateway:dev} localhost/{pause,postgres,kafka,connect,prometheus}:stand-in; do
+for name in docker.io/library/{tiffin:"$version",tiffin:dev,hotel:dev,tiffin-gateway:dev} localhost/{pause,postgres,kafka,connect,prometheus}:stand-in; do
   # buildah's own push would compress the layer that they share, once for each.
   skopeo copy --quiet --dest-oci-accept-uncompressed-layers \
     "containers-storage:[overlay@$CLUSTER_TOOLS/store+$CLUSTER_TOOLS/run]$name" "oci:$CLUSTER_DIR/images:$name"

@@ -25,8 +25,14 @@ export class Namespace {
     await this.kubectl('apply', '--filename', file);
   }
 
-  /** Makes the namespace and its volumes, and installs the tiffin-infra chart. */
+  /** Also installs the tiffin-infra chart. */
   async create() {
+    await this.createEmpty();
+    await this.deploy('install', ...INFRA);
+  }
+
+  /** Makes the namespace and its volumes. */
+  async createEmpty() {
     const namespace = parse(readFileSync(join(CHECKOUT, 'k8s/namespace.yaml'), 'utf8'));
     namespace.metadata.name = this.name;
     const volumes = ['postgres', 'kafka', 'sandbox'].map((server) => {
@@ -39,7 +45,6 @@ export class Namespace {
       return { apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name }, spec };
     });
     await this.apply(namespace, ...volumes);
-    await this.deploy('install', ...INFRA);
   }
 
   /** Keeps the Pods' logs, for a run that failed, and frees the node for the next suite. */

@@ -24,7 +24,7 @@ CLUSTER_DIR=$(realpath "$2")
 export CLUSTER_DIR
 shift 2
 # A failed run leaves its logs.
-trap 'rm -rf "$CLUSTER_DIR"/{images,releases,containerd,volumes}' EXIT
+trap 'rm -rf "$CLUSTER_DIR"/{images,hotel,releases,containerd,volumes}' EXIT
 
 # The kernel's settings without its counters, the top of each cgroup tree, and the network.
 machine() {

@@ -55,7 +55,8 @@ afterAll(async () => {
 test('the upgrade from the first release, gateway first, fails no request', async () => {
   await upgrade(...RELEASE, '--set=services.gateway.image.tag=dev');
   market.keepsConnections = true;
-  await upgrade(...TIFFIN_CHART);
+  // A new service's connector needs its key in Connect's Secret.
+  await namespace.deliveringSecrets(upgrade(...TIFFIN_CHART));
   await market.deliversAll();
   expect(new Set((await tiffinPods()).map(({ spec }) => spec.containers[0].image))).toEqual(new Set(['tiffin:dev']));
   expect([market.failures, await namespace.crashed()]).toEqual([[], []]);

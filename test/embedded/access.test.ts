@@ -2,7 +2,9 @@ import { readSecrets } from '@tiffin/data-folder';
 import { SignJWT, decodeJwt, decodeProtectedHeader, importJWK } from 'jose';
 import pLimit from 'p-limit';
 import { call, exampleOf, readOperations, withIds } from '../support/api-document.ts';
+import { addKey, addMember, removeMember, revokeKey } from '../support/members.ts';
 import { makeRealIds } from '../support/real-ids.ts';
+import { openShop } from '../support/shop.ts';
 import { as, dataFolder, operator, unique } from '../support/stack.ts';
 
 const ROLES = ['customer', 'store', 'rider'];
@@ -135,4 +137,84 @@ test("another owner's ID in a query shows none of their orders", async () => {
 test("a customer cannot name another's ID in a body", async () => {
   const attempts = guarded.filter(({ body }) => body?.properties?.consumerId).flatMap(strangers);
   expect(await surprises(attempts, ({ status }) => status === 403)).toEqual([]);
+});
+
+describe("a store's people and systems", () => {
+  /** All that staff and API keys may do. The rest of what a store may do is for its owners. */
+  const STAFF_WORK = [
+    /^(GET|POST) \/api\/tickets/,
+    /^(GET|PUT) \/api\/stock\//,
+    /^PATCH \/api\/stores\/{id}\/menu\//,
+    /^PUT \/api\/stores\/{id}\/open$/,
+    /^POST \/api\/orders\/{id}\/cancel$/,
+  ];
+  const isStaffWork = ({ name }) => STAFF_WORK.some((pattern) => pattern.test(name));
+  const isOfStore = ({ roles }) => roles.includes('store');
+  const ofOneStore = guarded.filter(({ name }) => name !== 'GET /api/memberships');
+  const isRefused = ({ status }) => [403, 404].includes(status);
+
+  const by = (callers, chosen) =>
+    Object.entries(callers).flatMap(([who, { token }]) =>
+      chosen.map((operation) => {
+        const query = operation.query.some(({ name }) => name === 'storeId') ? `?storeId=${real.named.storeId}` : '';
+        return { operation, who, token, query };
+      }),
+    );
+
+  test('every route refuses a removed member, and the staff, owner and key of another store', async () => {
+    const [other, removed] = await Promise.all([openShop(), addMember(real.shop, 'owner')]);
+    await removed.get(`/api/settlement/stores/${real.named.storeId}`);
+    await removeMember(real.shop, removed);
+    const [staff, owner, key] = await Promise.all([
+      addMember(other, 'staff'),
+      addMember(other, 'owner'),
+      addKey(other),
+    ]);
+    const callers = { removed, staff, owner, key };
+    expect(await surprises(by(callers, ofOneStore), isRefused)).toEqual([]);
+
+    const storesOf = async (caller) => (await caller.get('/api/memberships')).items.map(({ storeId }) => storeId);
+    const theirs = [other.store.id];
+    expect(await Promise.all(Object.values(callers).map(storesOf))).toEqual([[], theirs, theirs, theirs]);
+  });
+
+  test('every route that reads a token refuses a revoked key', async () => {
+    const key = await addKey(real.shop);
+    await key.get(`/api/stock/${real.named.storeId}/rice`);
+    await revokeKey(real.shop, key);
+    const chosen = operations.filter(({ name, roles }) => roles || SHOP_WINDOW.includes(name));
+    expect(await surprises(by({ key }, chosen), ({ status }) => status === 401)).toEqual([]);
+  });
+
+  test("a token cannot claim a key's role", async () => {
+    const claimant = as('store_key', `${real.named.storeId}/${real.named.keyId}`);
+    expect(await surprises(by({ claimant }, guarded.filter(isStaffWork)), ({ status }) => status === 403)).toEqual([]);
+  });
+
+  // These calls take effect, so this test is the last, and what replaces or deletes something comes last in it.
+  test("staff and keys may do staff's work and nothing else, and an added owner all that a store may", async () => {
+    const [staff, key, owner] = await Promise.all([
+      addMember(real.shop, 'staff'),
+      addKey(real.shop),
+      addMember(real.shop, 'owner'),
+    ]);
+    const refused = [
+      ...by(
+        { staff, key },
+        ofOneStore.filter((operation) => !isStaffWork(operation)),
+      ),
+      ...by(
+        { owner },
+        ofOneStore.filter((operation) => !isOfStore(operation)),
+      ),
+    ];
+    expect(await surprises(refused, isRefused)).toEqual([]);
+
+    const allowed = [...by({ staff, key }, guarded.filter(isStaffWork)), ...by({ owner }, guarded.filter(isOfStore))];
+    const isLetIn = ({ status }) => status < 400 || [409, 422].includes(status);
+    for (const method of ['GET', 'PATCH', 'POST', 'PUT', 'DELETE']) {
+      const attempts = allowed.filter(({ operation }) => operation.method === method);
+      expect(await surprises(attempts, isLetIn)).toEqual([]);
+    }
+  });
 });

@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { repairs } from '@tiffin/audit';
 import { readOperations } from '../support/api-document.ts';
@@ -10,14 +9,14 @@ const [CALL, COMMAND, PAGE] = [
   /tiffin (?:(?:calls|dead-letters) )?[\w-]+/g,
   /docs\/[\w-]+\.md#[\w-]+/g,
 ];
-const named = (pattern, within = texts) => [...new Set(within.flatMap((text) => text.match(pattern) ?? []))];
+const named = (pattern) => [...new Set(texts.flatMap((text) => text.match(pattern) ?? []))];
 
 test('each repair names a call, a command or a procedure', () => {
   expect(texts.filter((text) => ![CALL, COMMAND, PAGE].some((pattern) => text.match(pattern)))).toEqual([]);
 });
 
-test("each call that a repair or the audit's page names is in the API", async () => {
-  const calls = named(CALL, [...texts, readFileSync('docs/audit.md', 'utf8').replace(/\w{8}-[\w-]{27}/g, 'ID')]);
+test('each call that a repair names is in the API', async () => {
+  const calls = named(CALL);
   const operations = (await readOperations()).map(({ name }) => name.replace(/\{\w+\}/g, 'ID'));
   expect(calls.length).toBeGreaterThan(5);
   expect(calls.filter((call) => !operations.includes(call))).toEqual([]);
@@ -27,10 +26,4 @@ test.each(named(COMMAND))('%s is a command', async (command) => {
   const words = command.split(' ').slice(1);
   const { stdout } = await promisify(execFile)(process.execPath, ['dist/packages/cli/src/main.js', ...words, '--help']);
   expect(stdout).toContain(`Usage: ${command} `);
-});
-
-test.each(named(PAGE))('%s is a heading', (link) => {
-  const [file, anchor] = link.split('#');
-  const headings = readFileSync(file, 'utf8').match(/(?<=^#+ ).*/gm);
-  expect(headings.map((heading) => heading.toLowerCase().replaceAll(' ', '-'))).toContain(anchor);
 });

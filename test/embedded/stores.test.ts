@@ -6,7 +6,7 @@ test('anyone reads a store and its menu, and sees nothing more', async () => {
   const read = async (path) => (await fetch(`${url}/api/stores/${store.id}${path}`)).json();
   const unset = { hours: [], closedDates: [], minimumOrder: 0, zones: [], pickup: false, phone: null };
   expect([await read(''), await read('/menu')]).toEqual([
-    { id: store.id, ...profile, ...unset, openNow: true, closedReason: null },
+    { id: store.id, ...profile, ...unset, standing: 'active', openNow: true, closedReason: null },
     { items },
   ]);
 });

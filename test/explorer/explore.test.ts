@@ -144,8 +144,9 @@ test('it catches a removed compensation, with the shortest trace', async () => {
     trace: [
       'order: the customer orders',
       'consumer: gets VerifyConsumer ["allowed"]',
-      'order: create-order stops waiting for verifyConsumer',
+      'kitchen: gets CreateTicket ["closed"]',
       'order: gets the reply to run verifyConsumer',
+      'order: gets the reply to run createTicket (store_closed)',
     ],
   });
 });

@@ -1,6 +1,6 @@
 // Runs a real service's handlers and routes as moves of the explorer. Import this before any service, since it replaces
 // the parts of the kit that write to the kit's own tables.
-import { bookedResolution } from '@tiffin/contracts';
+import { bookedResolution, orderAwaitsStore } from '@tiffin/contracts';
 import { jest } from '@jest/globals';
 import * as kit from '@tiffin/kit';
 
@@ -97,9 +97,13 @@ export function participantOf({ definition: { sagas, commands, subscriptions } }
 export function post(move, { definition }, path, [role, id], body, { settings = env, now, key } = {}) {
   const route = definition.routes.find((it) => it.method === 'POST' && it.path === path);
   const peers = {
-    // Only a restore, which is not explored, gives settlement a resolution that the order lacks.
-    ask: async (lookup) =>
-      lookup === bookedResolution ? null : Promise.reject(new Error('The explorer has no lookups')),
+    async ask(lookup) {
+      // Only a restore, which is not explored, gives settlement a resolution that the order lacks.
+      if (lookup === bookedResolution) return null;
+      // A yes does what ConfirmTicket would do if it came first, and that ordering is explored.
+      if (lookup === orderAwaitsStore) return false;
+      throw new Error('The explorer has no other lookups');
+    },
   };
   async function handle(tx) {
     tx.env = settings;

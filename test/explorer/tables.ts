@@ -2,7 +2,7 @@
 import { NO_RULES } from '@tiffin/contracts';
 import { replaceTable } from './in-memory.ts';
 
-const store = { ...NO_RULES, open: true, deliveryFee: 300, pickup: true };
+const store = { ...NO_RULES, open: true, standing: 'active', deliveryFee: 300, pickup: true };
 export const menuAt = (price) => ({ items: [{ id: 'rice', name: 'Rice', price }] });
 export const unitsOf = (lines) => lines.reduce((all, { quantity }) => all + quantity, 0);
 export const unitsRemovedFrom = ({ removals }) => unitsOf(removals.flatMap(({ lines }) => lines));
@@ -18,6 +18,7 @@ await replaceTable('order/src/orders/order-table.ts', {
   loadOrder: load('order'),
   insertOrder: (tx, order) => save('order')(tx, { ...order, remarks: {} }),
   async saveLineNotes() {},
+  async dropRemark() {},
   updateOrder(tx, order) {
     // For the invariants: news of a removal may still come after the cancel.
     if (order.state === 'CANCELED') tx.state.removedBeforeCancel ??= unitsRemovedFrom(order);

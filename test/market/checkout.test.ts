@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import pLimit from 'p-limit';
 import { onCard } from '../support/card-processor.ts';
 import { eventually } from '../support/eventually.ts';
 import { delivered, ready } from '../support/lifecycle.ts';
@@ -97,7 +98,8 @@ test('the quote, the order, the card and the receipt agree', async () => {
     const sum = (list, name) => list.reduce((all, it) => all + it[name], 0);
     expect([sum(receipt.lines, 'total'), sum(receipt.taxes, 'amount')]).toEqual([food, food - receipt.discount]);
   }
-  await Promise.all(fc.sample(baskets, { seed: 20_270_101, numRuns: 24 }).map(check));
+  // All at once, they could wait so long for the store's stock that checkout sheds one.
+  await pLimit(4).map(fc.sample(baskets, { seed: 20_270_101, numRuns: 24 }), check);
 });
 
 test('two sizes of one dish are two lines, and share its stock', async () => {

@@ -1,4 +1,5 @@
 // The deadlines of an accepted order, at their defaults: a pickup has 15 minutes, and an order is late after 30.
+import { latestStamps } from '../../services/order/src/order-stream/stamps.ts';
 import { expectBooks } from '../support/books.ts';
 import { accepted, cook, cooking, onTheWay, ready } from '../support/lifecycle.ts';
 import { clock, testbed } from '../support/market.ts';
@@ -196,4 +197,18 @@ describe('missed tickets', () => {
     expect(await miss(shop, 2)).toMatchObject(OPEN);
     expect(await miss(shop, 1)).toMatchObject(CLOSED);
   });
+});
+
+test('the order stream notices when an order of 0.1.0, which has no expected time, turns late after an hour', async () => {
+  const shop = await openShop();
+  const { id, placedAt } = await accepted(shop);
+  await testbed.idle();
+  const { db } = testbed.replica('order');
+  await db.run`update orders set expected_at = null, promised_at = null where id = ${id}`;
+  async function stampAt(minutes) {
+    const stamps = await latestStamps(db, [shop.customer.id], new Date(Date.parse(placedAt) + minutes * MINUTE_MS));
+    return stamps.get(shop.customer.id).get(id);
+  }
+  expect(await stampAt(59)).toBe(await stampAt(0));
+  expect(await stampAt(61)).not.toBe(await stampAt(59));
 });

@@ -69,6 +69,30 @@ test('going offline frees a job before pickup, and not after', async () => {
   await reads(`/api/orders/${id}`, { stage: 'delivered' });
 });
 
+test('a suspended rider finishes their job, gets no other, and cannot undo it', async () => {
+  const shop = await openShop();
+  const first = await ready(shop);
+  const rider = await newRiderFor(first.id);
+  const path = `/api/riders/${rider.id}`;
+  const set = (standing) => operator.put(`${path}/standing`, { standing });
+  await set('suspended');
+  expect(await set('active')).toMatchObject({ available: true, orderId: first.id });
+  expect(await set('suspended')).toMatchObject({ standing: 'suspended', available: false, orderId: first.id });
+
+  const second = await ready(shop);
+  await deliveryIs(second.id, 'WAITING');
+  await deliver(rider, first.id);
+  const refused = { status: 409, code: 'rider_suspended' };
+  expect((await rider.send('PUT', `${path}/standing`, { standing: 'active' })).status).toBe(403);
+  expect((await rider.send('PUT', path, { available: true, standing: 'active' })).body).toMatchObject(refused);
+  const assigned = await operator.send('POST', `/api/deliveries/${second.id}/assign`, { riderId: rider.id });
+  expect(assigned.body).toMatchObject(refused);
+
+  expect(await set('active')).toMatchObject({ standing: 'active', available: false, orderId: null });
+  await rider.put(path, { available: true });
+  await deliveryIs(second.id, 'ASSIGNED', rider);
+});
+
 test('a rider sees the pay, the items and the customer, only while the job is theirs', async () => {
   const shop = await openShop();
   const contact = { phone: '+82 2 555 0100', riderNote: 'Ring twice' };

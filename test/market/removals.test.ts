@@ -93,6 +93,14 @@ test.each([
   await expectBooks(order.id, 0, books);
 });
 
+test('the words of a refused cancel are not given as the reason why an emptied order ended', async () => {
+  const shop = await shopWithTerms();
+  const order = await cooking(shop);
+  await testbed.replica('order').db.run`update orders set remarks = '{"cancel": "Too slow"}' where id = ${order.id}`;
+  await remove(shop, order, 'rice', 2);
+  await reads(`/api/orders/${order.id}`, { state: 'CANCELED', reason: 'canceled_by_store', reasonText: null });
+});
+
 describe('its refund fails', () => {
   async function withFailedRefund(shop) {
     const { id } = await withoutTea(shop);

@@ -184,3 +184,12 @@ test("erasure takes an undelivered order's address, and leaves its fault to be n
   await resolve(id, { fault: 'customer' });
   await expectBooks(id, 23_000, { ...USUAL_SALE, card_receipts: 23_000, [rider.id]: -3000 });
 });
+
+test('the words of an earlier cancel are not given as the reason why it was not delivered', async () => {
+  const { id } = await onTheWay(await shopWithTerms());
+  await testbed.replica('order').db.run`update orders set remarks = '{"cancel": "Too slow"}' where id = ${id}`;
+  await operator.post(`/api/deliveries/${id}/fail`, { reason: 'customer_absent' });
+  await reads(`/api/orders/${id}`, { stage: 'undelivered' });
+  await resolve(id, { fault: 'platform' });
+  await reads(`/api/orders/${id}`, { state: 'CANCELED', reason: 'undelivered', reasonText: null });
+});

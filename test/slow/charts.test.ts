@@ -146,6 +146,31 @@ describeWith(['helm', 'promtool'])('rendering', () => {
     });
     const production = await render('tiffin', PRODUCTION, CURRENCY, ZONE);
     expect(envOf(podOf(production, 'gateway'))).not.toHaveProperty('TIFFIN_SANDBOX_URL');
+    expect(envOf(podOf(production, 'settlement'))).toMatchObject({ TIFFIN_PUBLIC_URL: 'https://api.example.com' });
+  });
+
+  test('only the notification service gets the SMTP login and the allowed hosts, and its egress can be limited', async () => {
+    const smtp = '--set=mail.smtpUrlSecret.name=smtp';
+    await expect(render('tiffin', TRIAL, smtp)).rejects.toThrow('mail.from is required');
+    const more = '--set=mail.from=a@example.com,webhooks.allow={till.lan,pos.lan:81}';
+    const egress = '--set-json=networkPolicy.notificationEgress={"enabled":true,"also":[{"ports":[{"port":25}]}]}';
+    const resources = await render('tiffin', TRIAL, smtp, more, egress);
+    expect(envOf(podOf(resources, 'notification'))).toMatchObject({
+      TIFFIN_SMTP_URL: 'smtp',
+      TIFFIN_MAIL_FROM: 'a@example.com',
+      TIFFIN_WEBHOOK_ALLOW: 'till.lan,pos.lan:81',
+    });
+    expect(JSON.stringify(resources).match(/TIFFIN_SMTP_URL/g)).toHaveLength(1);
+    const [policy] = ofKind(resources, 'NetworkPolicy').filter(({ spec }) => spec.egress);
+    expect(policy.spec.podSelector.matchLabels['app.kubernetes.io/component']).toBe('notification');
+    expect(policy.spec.egress.at(-1)).toEqual({ ports: [{ port: 25 }] });
+  });
+
+  test('a release that reuses values from before mail and webhooks gets the service, with mail off', async () => {
+    const old = '--set=mail=null,webhooks=null,networkPolicy.notificationEgress=null';
+    const env = envOf(podOf(await render('tiffin', TRIAL, old), 'notification'));
+    expect(env.TIFFIN_NOTIFICATION_DATABASE_PASSWORD).toBe('tiffin-notification');
+    expect(Object.keys(env).filter((name) => /SMTP|MAIL|WEBHOOK/.test(name))).toEqual([]);
   });
 
   test('the relay needs no Connect, and each new text in provision.resend makes a Job that resends', async () => {

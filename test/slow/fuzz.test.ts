@@ -9,6 +9,9 @@ import { cleanUp, temporaryFolder } from './up-process.ts';
 const SEED = process.env.TIFFIN_TEST_SEED ?? '1';
 const CHECKS = 'not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance';
 
+/** The stack would post tickets to whatever URL Schemathesis made up. The direct cases cover it. */
+const ADD_WEBHOOK = 'POST /api/stores/{id}/webhooks';
+
 /** Schemathesis sends no media type that it has not been told how to write. */
 const HOOKS = 'import schemathesis\nschemathesis.serializer.alias("text/csv", "text/plain")\n';
 
@@ -27,7 +30,7 @@ async function makeRealIds() {
 
 let up, token, operations, real;
 beforeAll(async () => {
-  up = await startOwnStack({ TIFFIN_RATE_LIMIT: '0' });
+  up = await startOwnStack({ TIFFIN_RATE_LIMIT: '0', TIFFIN_WEBHOOK_ALLOW: '127.0.0.1' });
   token = await (await import('../support/stack.ts')).operator.token;
   operations = await (await import('../support/api-document.ts')).readOperations();
   real = await makeRealIds();
@@ -45,6 +48,7 @@ async function schemathesis(args, config = '') {
     ['--suppress-health-check', 'all', '--warnings', 'off', '--no-shrink', '--no-color'],
     // It would wait for the end of a stream. The direct cases cover those.
     operations.filter(({ isStream }) => isStream).flatMap(({ name }) => ['--exclude-name', name]),
+    ['--exclude-name', ADD_WEBHOOK],
     args,
   ].flat();
   const { error, output } = await new Promise((resolve) =>
@@ -59,7 +63,9 @@ async function schemathesis(args, config = '') {
 describeWith(['schemathesis'])('Schemathesis finds no 5xx and no answer outside the schema', () => {
   test.concurrent('with real IDs', async () => {
     // Erasing the real consumer would leave the other calls little to work on.
-    const chosen = operations.filter(({ method, path }) => path.includes('{') && method !== 'DELETE');
+    const chosen = operations.filter(
+      ({ method, path, name }) => path.includes('{') && method !== 'DELETE' && name !== ADD_WEBHOOK,
+    );
     const config = chosen.map(({ name, path }) => {
       const ids = Object.entries(real.idsFor(path)).map(([parameter, id]) => `"path.${parameter}" = "${String(id)}"`);
       return `[[operations]]\ninclude-name = "${name}"\nparameters = { ${ids.join(', ')} }\n`;

@@ -2,9 +2,11 @@ import { pino } from 'pino';
 import { auditRoutes } from '../../services/payment/src/audit.ts';
 import { cardProcessor } from '../../services/payment/src/processor/settings.ts';
 import { checkAccount } from '../../services/settlement/src/account/check-account.ts';
+import * as accounts from '../../services/settlement/src/onboarding/stripe-accounts.ts';
 import { listTransactions } from '../../services/settlement/src/reconciliation/balance-transactions.ts';
 import * as transfers from '../../services/settlement/src/payouts/stripe-transfers.ts';
 import { listOutsideRefunds } from '../../services/settlement/src/reconciliation/outside-refunds.ts';
+import { stripe } from '../../services/settlement/src/stripe.ts';
 import { describeWith } from '../support/programs.ts';
 import { callsInSource, startStripeMock, watchCalls } from './stripe-spec.ts';
 
@@ -46,6 +48,12 @@ const USES = {
     await transfers.availableAtStripe(service);
     await listOutsideRefunds(service, Date.now(), 're_1');
     await listTransactions(service, Date.now(), 'txn_1');
+    const back = { returnUrl: 'https://tiffin.example/#/store', refreshUrl: 'https://tiffin.example/?link=expired' };
+    const request = { requestId: orderId, requestedAt: new Date(0) };
+    await accounts.createAccount(service, { kind: 'store', id: 'pizzeria' }, request);
+    await accounts.stateAtStripe(service, 'acct_1');
+    await accounts.isPlatformAccount(service, 'acct_1');
+    await accounts.createLink(service, 'acct_1', back);
   },
   async audit({ env }) {
     for (const route of auditRoutes.filter(({ path }) => path.startsWith('/api/audit/stripe-')))
@@ -88,7 +96,7 @@ describeWith(['stripe-mock'])("against Stripe's API specification", () => {
   });
 
   test('a parameter that Stripe does not know is noticed, in a body or in a query', async () => {
-    const { refunds } = transfers.stripe({ env });
+    const { refunds } = stripe({ env });
     await Promise.allSettled([refunds.create({ payment_intent: 'pi_1', sum: 1 }), refunds.list({ intent: 'pi_1' })]);
     expect(calls.map(({ refusal }) => refusal)).toEqual(
       Array(2).fill(expect.stringContaining('additional properties')),

@@ -1,4 +1,5 @@
 import { type ChildProcess, execFile, spawn, type SpawnOptions } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { findStack } from '@tiffin/client';
 import { readStackFile, type StackFile } from '@tiffin/data-folder';
-import { waitUntil } from '@tiffin/system';
+import { reservePorts, waitUntil } from '@tiffin/system';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 /** The command as the test run has built it. bin/tiffin.js would build it again at each call. */
@@ -16,7 +17,7 @@ const processes: UpProcess[] = [];
 const folders: string[] = [];
 
 /** The environment of a user's shell: without what npm and the test run have added. */
-function shellEnvironment(): NodeJS.ProcessEnv {
+export function shellEnvironment(): NodeJS.ProcessEnv {
   const added = /^(npm_(?!config_(registry|cache|userconfig)$)|NODE_(OPTIONS|ENV)$|JEST_)/;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !added.test(name)));
 }
@@ -30,6 +31,11 @@ export function temporaryFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tiffin-test-')));
   folders.push(folder);
   return folder;
+}
+
+/** Arguments for a stack whose clients outlive a restart. With `--port 0` its address depends on the stacks beside it. */
+export async function lastingPort(): Promise<string[]> {
+  return ['--port', String((await reservePorts(randomUUID(), 1)).first)];
 }
 
 /** What a clone would hold if the working tree were committed. */

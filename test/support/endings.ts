@@ -7,7 +7,7 @@ export const NOTHING = { held: 0, charged: 0 };
 export const VOIDED = { payment: 'VOIDED', ticket: 'CANCELED', available: 10 };
 export const UNTOUCHED = { available: 10, reserved: 0, usesLeft: 3 };
 
-/** Under choreography the kitchen does not wait for the consumer, and always has a step to undo. */
+/** Under choreography the kitchen undoes its step even if it has refused it. */
 const BEFORE_ANY_TICKET = sagaStyle === 'choreography' ? 'REJECTED' : undefined;
 
 /** `ticket` is the state that the ticket is left in, if there is one. */

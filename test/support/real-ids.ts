@@ -1,14 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import { intentsOf } from './card-processor.ts';
 import { credit, ended } from './credits.ts';
+import { eventually } from './eventually.ts';
+import { addKey, addMember } from './members.ts';
 import { payable, runEnded, shopWithTerms } from './settlement.ts';
 import { ADDRESS } from './shop.ts';
-import { operator, sql } from './stack.ts';
+import { operator, sql, url } from './stack.ts';
 
 /** Makes one of everything that the API names by an ID: a delivered order, and all that goes with it. */
 export async function makeRealIds() {
   const shop = await shopWithTerms();
-  const [order, open] = await Promise.all([payable(shop), shop.approved()]);
+  // The stack's own gateway stands for the till.
+  const [webhooks, till] = [`/api/stores/${shop.store.id}/webhooks`, `${url}/api/till`];
+  const webhook = await shop.store.post(webhooks, { url: till });
+  const [order, open, member, key] = await Promise.all([
+    payable(shop),
+    shop.approved(),
+    addMember(shop, 'staff'),
+    addKey(shop),
+  ]);
+  const size = { id: 'size', name: 'Size', min: 0, max: 1, options: [{ id: 'large', name: 'Large', price: 0 }] };
+  await shop.store.put(`/api/stores/${shop.store.id}/menu`, { items: shop.items, optionGroups: [size] });
   const [refund, run, given, [intent]] = await Promise.all([
     shop.customer.post(`/api/orders/${order.id}/refunds`, { reason: 'Cold', amount: 100 }),
     operator.post('/api/settlement/runs', {}).then(runEnded),
@@ -23,6 +35,9 @@ export async function makeRealIds() {
      from invoices returning number`,
     [shop.store.id],
   );
+  const deliveryId = await eventually(
+    async () => (await shop.store.get(`${webhooks}/${webhook.id}/deliveries`)).items[0].id,
+  );
   const owners = { customer: shop.customer, store: shop.store, rider: order.rider };
   /** By the name of a parameter or field. */
   const named = {
@@ -31,6 +46,10 @@ export async function makeRealIds() {
     consumerId: shop.customer.id,
     riderId: order.rider.id,
     refundId: refund.id,
+    subject: member.id,
+    keyId: key.id,
+    webhookId: webhook.id,
+    deliveryId,
     itemId: 'rice',
     optionId: 'large',
     number: invoice.number,
@@ -64,6 +83,13 @@ export async function makeRealIds() {
     return Object.fromEntries(ids);
   }
 
-  const fields = { ...named, address: ADDRESS, paymentMethod: 'pm_card_visa', payoutAccount: shop.account };
+  const fields = {
+    ...named,
+    lineId: order.lines[0].lineId,
+    address: ADDRESS,
+    url: till,
+    paymentMethod: 'pm_card_visa',
+    payoutAccount: shop.account,
+  };
   return { shop, owners, named, fields, idsFor, orderIds: [order.id, open.id] };
 }

@@ -15,7 +15,7 @@ export async function openShop({ price = 10_000, deliveryFee = 3000, stock = 10,
     { id: 'rice', name: 'Rice', price },
     { id: 'tea', name: 'Tea', price: 2000 },
   ];
-  await store.put(`/api/stores/${store.id}`, profile);
+  await operator.put(`/api/stores/${store.id}`, profile);
   await Promise.all([
     store.put(`/api/stores/${store.id}/menu`, { items }),
     store.put(`/api/stock/${store.id}/rice`, { available: stock }),
@@ -46,8 +46,12 @@ export async function openShop({ price = 10_000, deliveryFee = 3000, stock = 10,
     items,
     checkout,
     place,
-    /** Places an order and waits until it is approved. */
-    approved: async (changes) => reads(`/api/orders/${(await place(changes)).id}`, { state: 'APPROVED' }),
+    /** Places an order and waits until it is approved, and the kitchen has been told. */
+    async approved(changes) {
+      const { id } = await place(changes);
+      await sagasEnded(id);
+      return reads(`/api/orders/${id}`, { state: 'APPROVED' });
+    },
     async left() {
       const [{ available, reserved }, { usesLeft }] = await Promise.all([
         store.get(`/api/stock/${store.id}/rice`),

@@ -8,7 +8,7 @@ const SETTINGS = {
   TIFFIN_RETRY_ATTEMPTS: '3',
   TIFFIN_RETRY_DELAY: '200ms',
   TIFFIN_MONITOR_INTERVAL: '1s',
-  TIFFIN_CDC_POLL_INTERVAL: '25ms',
+  TIFFIN_WEBHOOK_ALLOW: '127.0.0.1',
 };
 
 const testEnvironment = '<rootDir>/test/support/environment.js';

@@ -27,6 +27,9 @@ export const sandboxUrl = () => (market?.sandbox ?? part('sandbox')).url;
 
 export const as = (role, id) => market?.testbed.as(role, id) ?? createClient(url, id, mintToken(dataFolder, role, id));
 
+/** Calls with an API key's secret in place of a token. */
+export const withKey = ({ id, secret }) => createClient(url, id, Promise.resolve(secret));
+
 export const operator = as('operator', 'tests');
 
 /** Waits until the operator reads `expected` at the path, and gives the whole answer. */

@@ -15,11 +15,16 @@ export async function listen(store, lastEventId) {
   expect(response.headers.get('content-type')).toBe('text/event-stream');
   let text = '';
   const sink = new WritableStream({ write: (chunk) => void (text += Buffer.from(chunk).toString()) });
-  response.body.pipeTo(sink).catch(() => {});
+  let hasEnded = false;
+  response.body.pipeTo(sink).then(
+    () => (hasEnded = true),
+    () => {},
+  );
   const events = () =>
     [...text.matchAll(/^id: (.*)\ndata: (.*)\n\n/gm)].map(([, id, data]) => ({ id, ...JSON.parse(data) }));
   return {
     events,
+    hasEnded: () => hasEnded,
     sees: (expected) =>
       eventually(() => expect(events().map(({ orderId, state }) => [orderId, state])).toEqual(expected)),
     close() {

@@ -59,7 +59,7 @@ async function corrupt(field, cells) {
 }
 
 test.each(SERVICES)(
-  'each field that %s stores is named when it is wrong, or listed in docs/audit.md',
+  'each field that %s stores is named when it is wrong, or listed in docs/limits.md',
   async (service) => {
     const fields = await fieldsOf(stack, service);
     const unchecked = uncheckedFields().filter((listed) => covers(service, listed));

@@ -40,9 +40,9 @@ export async function fieldsOf(stack, service) {
   return fields;
 }
 
-/** The fields that docs/audit.md lists under "What it cannot check". A name covers all that is inside it. */
+/** The fields that docs/limits.md lists as beyond the audit. A name covers all that is inside it. */
 export function uncheckedFields() {
-  const section = readFileSync('docs/audit.md', 'utf8').split('## What it cannot check')[1].split('\n## ')[0];
+  const section = readFileSync('docs/limits.md', 'utf8').split('## What the audit cannot check')[1].split('\n## ')[0];
   return section.match(/^- `.*(\n  .*)*/gm).flatMap((item) => {
     const [tables, fields] = item.split(':').map((part) => part.match(/[\w.]+/g));
     return fields ? fields.map((field) => `${tables[0]}.${field}`) : tables;

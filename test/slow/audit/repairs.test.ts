@@ -41,9 +41,9 @@ async function follow({ repair }, body) {
   }
 }
 
-/** Runs the statement of docs/audit.md that begins so, with the service's own login. */
+/** Runs the statement of docs/recovery.md that begins so, with the service's own login. */
 function asDocumented(service, beginning, values) {
-  const blocks = [...readFileSync('docs/audit.md', 'utf8').matchAll(/```sql\n([^`]+)```/g)].map(([, text]) => text);
+  const blocks = [...readFileSync('docs/recovery.md', 'utf8').matchAll(/```sql\n([^`]+)```/g)].map(([, text]) => text);
   const statement = blocks.find((text) => text.startsWith(beginning));
   return sql(
     service,
@@ -82,7 +82,7 @@ describe('owners', () => {
       other.store.id,
     ]);
     await moveLine(other);
-    expect((await finding(id, 'ledger_differs')).repair).toContain('docs/audit.md#correcting-the-ledger');
+    expect((await finding(id, 'ledger_differs')).repair).toContain('docs/recovery.md#correcting-the-ledger');
     await asDocumented('settlement', 'begin', { order: id, store: shop.store.id });
     await moveLine(shop);
   });
@@ -272,7 +272,7 @@ describe('accepted orders', () => {
     const { repair } = await finding(id, 'order_stranded').finally(() =>
       setOrder(id, `undelivered = '${JSON.stringify(undelivered)}'`),
     );
-    expect(repair).toContain('docs/audit.md#a-stranded-order');
+    expect(repair).toContain('docs/recovery.md#a-stranded-order');
 
     await operator.post(`/api/orders/${id}/resolve`, { fault: 'customer' });
     await reads(`/api/settlement/orders/${id}`, { state: 'READY' });

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStackFile } from '@tiffin/data-folder';
 import { eventually } from '../../support/eventually.ts';
-import { CHECKOUT, run, TIFFIN, temporaryFolder, UpProcess } from '../up-process.ts';
+import { CHECKOUT, lastingPort, run, TIFFIN, temporaryFolder, UpProcess } from '../up-process.ts';
 
 export const MAIN = join(CHECKOUT, 'dist/packages/cli/src/main.js');
 
@@ -28,13 +28,13 @@ export const momentIn = ({ stdout }) => Date.parse(/every database to (\S+Z)/.ex
 export async function backedUpStack(flags = []) {
   const [data, backup] = [join(temporaryFolder(), 'data'), join(temporaryFolder(), "Tiffin's 100% backup")];
   const tiffin = (...args) => command([...args, '--data', data]);
+  const up = [...TIFFIN, 'up', ...flags, ...(await lastingPort())];
   const stack = {
     data,
     backup,
     tiffin,
     // The currency is not the default, so a restore must take it from the backup.
-    launch: () =>
-      new UpProcess([...TIFFIN, 'up', ...flags], data, { env: { TIFFIN_STEP_TIMEOUT: '10m', TIFFIN_CURRENCY: 'JPY' } }),
+    launch: () => new UpProcess(up, data, { env: { TIFFIN_STEP_TIMEOUT: '10m', TIFFIN_CURRENCY: 'JPY' } }),
     start: async () => (stack.up = await stack.launch().ready()),
     stop: () => stack.up.signalGroup('SIGINT'),
     /** Waits until all that has been committed is archived, and gives a moment after it. */

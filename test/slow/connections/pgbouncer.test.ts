@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { ensureSecrets, writeStackFile } from '@tiffin/data-folder';
 import { databaseConfig, databaseName, withClient } from '@tiffin/kit';
 import { serverUser, startTemporaryPostgres } from '@tiffin/local-servers';
-import { layOut, newSignIn, portsNeeded } from '@tiffin/stack';
+import { sandboxOf } from '@tiffin/marketplace';
+import { layOut, portsNeeded } from '@tiffin/stack';
 import { localUrl, LOOPBACK, reservePorts, Supervisor, waitForHttp, waitUntil } from '@tiffin/system';
 import * as environment from '../../../packages/stack/src/plan/environment.ts';
 import { describeWith } from '../../support/programs.ts';
@@ -49,8 +50,8 @@ auth_file = ${join(folder, 'users')}
     supervisor = new Supervisor({ logsFolder: dataFolder });
     [postgres, block] = await Promise.all([startTemporaryPostgres(), reservePorts(dataFolder, portsNeeded(shape))]);
     const secrets = { ...ensureSecrets(dataFolder, shape.services), postgresPassword: postgres.admin.password };
-    const signIn = await newSignIn(dataFolder);
-    plan = { ...layOut(shape, block.first, 0), dataFolder, secrets, signIn, stateful, sandbox: true, userEnv: {} };
+    plan = { ...layOut(shape, block.first, 0), dataFolder, secrets, stateful, userEnv: {} };
+    plan.standIns = sandboxOf(plan);
     url = `postgres://${LOOPBACK}:${plan.ports.postgres}`;
     for (const name of ['notes', 'shared']) await createDatabase(postgres.admin, name);
     await startPgBouncer(dataFolder, plan.ports.postgres);
@@ -107,7 +108,7 @@ auth_file = ${join(folder, 'users')}
       argv: [...TIFFIN, 'provision'],
       env: { ...environment.provisionEnvironment(plan), TIFFIN_DATABASE_URL: postgres.url },
     });
-    await start('sandbox', plan.ports.sandbox, ['sandbox'], environment.sandboxEnvironment(plan), '/healthz');
+    await start('sandbox', plan.ports.standIn, ['sandbox'], plan.standIns.parts[0].env, '/healthz');
     await start('app', app.port, ['serve', ...app.services], environment.serviceEnvironment(plan, app), '/readyz');
     writeStackFile(plan.dataFolder, { url: localUrl(plan.ports.public), parts: supervisor.parts() });
     process.env.TIFFIN_TEST_EMBEDDED = plan.dataFolder;

@@ -1,13 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureSecrets, writeStackFile } from '@tiffin/data-folder';
-import { layOut, newSignIn, serviceEnvironment } from '@tiffin/stack';
+import { sandboxOf } from '@tiffin/marketplace';
+import { layOut, serviceEnvironment } from '@tiffin/stack';
 import { launch, localUrl, LOOPBACK, reservePorts, waitForHttp } from '@tiffin/system';
-import {
-  monitorEnvironment,
-  provisionEnvironment,
-  sandboxEnvironment,
-} from '../../../packages/stack/src/plan/environment.ts';
+import { monitorEnvironment, provisionEnvironment } from '../../../packages/stack/src/plan/environment.ts';
 import { CHECKOUT, TIFFIN } from '../up-process.ts';
 
 /** Tiffin's processes on servers that the test provides, with kitchen in one of its own. Each start reads `settings`. */
@@ -22,13 +19,12 @@ export async function ownServices(dataFolder) {
     processes: [app, kitchen],
     dataFolder,
     secrets: ensureSecrets(dataFolder, services),
-    signIn: await newSignIn(dataFolder),
     stateful: services.filter((name) => name !== 'gateway'),
-    sandbox: true,
     userEnv: {},
   };
+  plan.standIns = sandboxOf(plan);
   const parts = {
-    sandbox: { args: ['sandbox'], port: plan.ports.sandbox, env: sandboxEnvironment(plan), path: '/healthz' },
+    sandbox: { args: ['sandbox'], port: plan.ports.standIn, env: plan.standIns.parts[0].env, path: '/healthz' },
     kitchen: { args: ['serve', 'kitchen'], port: kitchen.port, env: serviceEnvironment(plan, kitchen) },
     app: { args: ['serve', ...app.services], port: app.port, env: serviceEnvironment(plan, app) },
     monitor: { args: ['monitor'], port: plan.monitorPort, env: monitorEnvironment(plan) },

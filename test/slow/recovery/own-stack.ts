@@ -1,7 +1,7 @@
 import { readSecrets } from '@tiffin/data-folder';
 import pg from 'pg';
 import { eventually } from '../../support/eventually.ts';
-import { TIFFIN, temporaryFolder, UpProcess } from '../up-process.ts';
+import { lastingPort, TIFFIN, temporaryFolder, UpProcess } from '../up-process.ts';
 
 // No order may time out while a test keeps it waiting.
 const SETTINGS = { TIFFIN_STEP_TIMEOUT: '10m', TIFFIN_MONITOR_INTERVAL: '500ms' };
@@ -38,8 +38,8 @@ export async function toolsFor(data) {
 /** Starts a stack that a suite may wreck, with the tools of test/support pointed at it. */
 export async function ownStack(flags = [], settings = {}) {
   const data = temporaryFolder();
-  const start = (more) =>
-    new UpProcess([...TIFFIN, 'up', '--no-demo', ...more], data, { env: { ...SETTINGS, ...settings } }).ready();
+  const command = [...TIFFIN, 'up', '--no-demo', ...(await lastingPort())];
+  const start = (more) => new UpProcess([...command, ...more], data, { env: { ...SETTINGS, ...settings } }).ready();
   let up = await start(flags);
 
   const adminUrl = (database) =>

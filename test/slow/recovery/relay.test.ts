@@ -1,4 +1,5 @@
 import { markedRelayed } from '../../../packages/kit/src/kafka/prune-outbox.ts';
+import { startKafkaConsumer } from '../../../packages/kit/src/kafka/consumer.ts';
 import { eventually } from '../../support/eventually.ts';
 import { cleanUp } from '../up-process.ts';
 import { dropUnreadRecords, expectPruningToWaitForReaders, placeIntoKafka, whileAway, withKafka } from './faults.ts';
@@ -67,6 +68,33 @@ test('`tiffin resend` makes lost topics again on a running stack, and fills them
   orders.push(...(await stack.placeSome()));
   await stack.resend();
   await stack.expectRecovered(orders);
+});
+
+test('a running reader starts at the first record of a topic that is made again and at once filled', async () => {
+  const { produce } = await import('../../support/kafka.ts');
+  const topic = 'made-again';
+  const [received, complaints] = [[], []];
+  const log = { warn: ({ cause }) => cause?.includes('does not host') && complaints.push(cause) };
+  const service = { name: 'reader', log, env: { TIFFIN_KAFKA_BROKERS: stack.part('kafka').url } };
+  const receive = async (deliveries) => received.push(...deliveries.map(({ body }) => String(body)));
+  async function makeWith(values) {
+    await withKafka(stack, (admin) => admin.createTopics({ topics: [{ topic }], waitForLeaders: false }));
+    for (const value of values) await eventually(() => produce(topic, 'key', value));
+    await eventually(() => expect(received).toContain(values.at(-1)));
+  }
+
+  const reader = startKafkaConsumer({ service, topics: [topic], receive }, true);
+  try {
+    await makeWith(['old']);
+    complaints.length = 0;
+    await withKafka(stack, (admin) => admin.deleteTopics({ topics: [topic] }));
+    // By now its pauses are long enough for the new topic to outgrow the old.
+    await eventually(() => expect(complaints.length).toBeGreaterThanOrEqual(6));
+    await makeWith(['first', 'second']);
+    expect([...new Set(received)]).toEqual(['old', 'first', 'second']);
+  } finally {
+    await reader.stop();
+  }
 });
 
 test('an outbox row is pruned only when it is old and every reader is past it', () =>

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Supervisor } from '@tiffin/system';
+import { kafkaAdmin } from '@tiffin/kit';
+import { localUrl, LOOPBACK, Supervisor } from '@tiffin/system';
 import { parse } from 'yaml';
 import { eventually } from '../../support/eventually.ts';
 import { describeWith } from '../../support/programs.ts';
@@ -22,8 +23,8 @@ const asPrimaryOf = (standbys) => ({
   synchronized_standby_slots: spec.replicationSlots.highAvailability.synchronizeLogicalDecoding ? standbys : '',
 });
 
-const MOVING = /^### Moving a service$[^]+?^## /m.exec(read(CHECKOUT, 'docs/databases.md'))[0];
-const [, shutOut, check, copy, forKitchen, dropSlot, dropOld] = [...MOVING.matchAll(/```sh\n([^]+?)```/g)].map(
+const MOVING = /^### Moving a service$[^]+?^#+ /m.exec(read(CHECKOUT, 'docs/kubernetes.md'))[0];
+const [shutOut, check, copy, forKitchen, dropSlot, dropOld] = [...MOVING.matchAll(/```sh\n([^]+?)```/g)].map(
   ([, it]) => it,
 );
 
@@ -100,6 +101,22 @@ describeWith(['postgres18', 'openssl', 'keytool'])("one's own servers, under Deb
     await tiffin.restart('sandbox', 'app', 'kitchen', 'monitor');
     stack = await toolsFor(data);
     await approved(await stack.placeSome(2));
+  });
+
+  test("orders go on while a new service's connector waits for its password", async () => {
+    const [service, { connect, kafka }] = ['notification', tiffin.plan.ports];
+    await fetch(`${localUrl(connect)}/connectors/tiffin_${service}`, { method: 'DELETE' });
+    const admin = await kafkaAdmin({ TIFFIN_KAFKA_BROKERS: `${LOOPBACK}:${kafka}` });
+    await admin.deleteTopics({ topics: [`tiffin.${service}.events`] }).finally(() => admin.disconnect());
+    const password = join(data, 'passwords', service);
+    swap(password, 'not there yet');
+    const waits = () => read(data, 'provision.log').split("the connectors' passwords").length;
+    const before = waits();
+    const provisioned = tiffin.provision();
+    await eventually(() => expect(waits()).toBeGreaterThan(before), 180);
+    await approved(await stack.placeSome(2));
+    swap(password, tiffin.plan.secrets.services[service].cdcPassword);
+    expect(await provisioned).toMatchObject({ code: 0 });
   });
 
   test('a service is not pointed at a server that lacks its data', async () => {

@@ -37,7 +37,7 @@ class Shop {
 
   setOpen(open) {
     const profile = { name: 'Test Kitchen', address: '1 Market Square', deliveryFee: this.#deliveryFee, open };
-    return this.store.put(`/stores/${this.store.id}`, profile);
+    return this.#tiffin.operator.put(`/stores/${this.store.id}`, profile);
   }
 
   setPrice(price) {

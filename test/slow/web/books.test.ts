@@ -39,7 +39,7 @@ describeWith(['chromium', 'hledger'])('the books', () => {
   beforeAll(async () => {
     app = await startWebApp({ TIFFIN_RATE_LIMIT: '0' });
     process.env.TIFFIN_TEST_EMBEDDED = app.up.data;
-    for (const name of ['card-processor', 'credits', 'lifecycle', 'settlement', 'stack']) {
+    for (const name of ['card-processor', 'credits', 'lifecycle', 'settlement', 'shop', 'stack']) {
       support = { ...support, ...(await import(`../../support/${name}.ts`)) };
     }
     ({ operator } = support);
@@ -125,6 +125,57 @@ describeWith(['chromium', 'hledger'])('the books', () => {
     await page.getByText('Transfers that the ledger lacks').waitFor({ state: 'detached' });
     expect(await support.payOut(shop)).toMatchObject([{ amount: 10_000, state: 'PAID' }]);
     await page.close();
+  });
+
+  test("an operator sets a commission alone, and the store's owner sets up its payouts", async () => {
+    const { store } = await support.openShop();
+    const page = await phoneOf('operator', 'tests', `/stores/${store.id}`);
+    await button(page, 'Set terms').click();
+    await page.getByLabel('Commission, in percent').fill('7.8');
+    await page.getByLabel('Payout account').fill('acct_typo');
+    await button(page, 'Save terms').press('Enter');
+    await shows(page.getByRole('dialog'), "is not one of this platform's connected accounts");
+    await expectUsable(page, 'onboarding-typo');
+    await page.getByLabel('Payout account').clear();
+    await send(page, 'Save terms');
+    await shows(page, 'until its account at Stripe is set up');
+    await expectUsable(page, 'onboarding-operator');
+    await button(page, 'Set terms').click();
+
+    const phone = await phoneOf('store', store.id, '/statement');
+    await button(phone, 'Set up payouts').waitFor();
+    await phone.route('**/onboarding', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await button(phone, 'Set up payouts').click();
+    await shows(phone, 'Tiffin cannot be reached.');
+    await expectUsable(phone, 'onboarding-offline');
+    await phone.getByRole('button', { name: /Set up payouts|Continue at Stripe/ }).dblclick();
+    await button(phone, 'Finish').waitFor();
+    await expectUsable(phone, 'onboarding-hosted');
+    await phone.reload();
+    await shows(phone, 'That link had expired or been used.');
+    await expectUsable(phone, 'onboarding-spent');
+    await button(phone, 'Continue at Stripe').click();
+    await button(phone, 'Finish').click();
+    await shows(phone, 'Your account at Stripe is ready for payouts.');
+    await expectUsable(phone, 'onboarding-ready');
+
+    // The operator's form has been open all the while, with no account in it.
+    await page.getByLabel('Commission, in percent').fill('6');
+    await send(page, 'Save terms');
+    const { data: made } = await support.stripe.accounts.list();
+    expect((await operator.get(`/api/settlement/stores/${store.id}/terms`)).items).toMatchObject([
+      { commissionBp: 600, payoutAccount: made[0].id },
+      { commissionBp: 780, payoutAccount: made[0].id },
+      { payoutAccount: null },
+    ]);
+    expect(made).toHaveLength(1);
+
+    const rider = await phoneOf('rider', 'onboarded', '/earnings');
+    await button(rider, 'Set up payouts').click();
+    await button(rider, 'Finish, and wait for a review').click();
+    await shows(rider, 'Stripe is checking your details.');
+    await expectUsable(rider, 'onboarding-rider');
+    await Promise.all([page, phone, rider].map((it) => it.close()));
   });
 
   test('a rider sees why their pay waits, and an operator pays it by bank', async () => {
@@ -264,8 +315,8 @@ describeWith(['chromium', 'hledger'])('the books', () => {
     await shows(rows(page, 'Accounts').filter({ hasText: 'Store credits' }), '-₩713');
     await expectUsable(page, 'books-trial-balance');
     const folder = temporaryFolder();
-    const [, rules] = /```text\n(skip 1\n.*?)```/s.exec(readFileSync('docs/money.md', 'utf8'));
-    writeFileSync(join(folder, 'journal.csv.rules'), rules);
+    const [writeRules] = /^printf .*>journal\.csv\.rules$/m.exec(readFileSync('docs/payouts.md', 'utf8'));
+    execFileSync('sh', ['-c', writeRules], { cwd: folder });
     writeFileSync(join(folder, 'journal.csv'), await download(page, 'Download journal'));
 
     const options = { cwd: folder, env: { ...process.env, LC_ALL: 'C.UTF-8' } };

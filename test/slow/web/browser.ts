@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { findStack } from '@tiffin/client';
-import type { Role } from '@tiffin/data-folder';
 import { chromium, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
 import { findProgram } from '../../support/programs.ts';
 import { cleanUp, temporaryFolder, TIFFIN, UpProcess } from '../up-process.ts';
@@ -53,14 +52,14 @@ export async function startWebApp(env: NodeJS.ProcessEnv = {}) {
     return page;
   }
 
-  const as = (role: Role, id: string) => findStack({ data: up.data }).as(role, id);
+  const as = (role: string, id: string) => findStack({ data: up.data }).as(role, id);
   return { up, url: up.stack.url, link, faults, newPage, signIn, as, stop };
 }
 
 export type WebApp = Awaited<ReturnType<typeof startWebApp>>;
 
 /** `id` chooses among the demo's stores. */
-export async function switchRole(page: Page, role: Role, id?: string): Promise<void> {
+export async function switchRole(page: Page, role: string, id?: string): Promise<void> {
   const link = page.getByRole('navigation', { name: 'Role' }).getByRole('link', { name: role });
   await link.click();
   await link.and(page.locator('[aria-current]')).waitFor();

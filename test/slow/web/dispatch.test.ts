@@ -2,6 +2,7 @@ import type { Locator, Page } from 'playwright-core';
 import { eventually } from '../../support/eventually.ts';
 import { describeWith } from '../../support/programs.ts';
 import { DESKTOP, expectUsable, PHONE, startWebApp, type WebApp } from './browser.ts';
+import { directoryCases } from './directory-cases.ts';
 
 describeWith(['chromium'])("the operator's dispatch", () => {
   let app: WebApp;
@@ -72,6 +73,8 @@ describeWith(['chromium'])("the operator's dispatch", () => {
     return pickup;
   }
 
+  describe('and lists', () => directoryCases(() => ({ app, page, support })));
+
   test('food is handed to another rider, fails, and is resolved with a lower pay, on a phone', async () => {
     const { id, rider } = await pickedUp((await support.ready(shop)).id);
     await operator.put('/api/riders/relief', { available: true });
@@ -120,7 +123,7 @@ describeWith(['chromium'])("the operator's dispatch", () => {
     await visit(`/stores/${shop.store.id}`);
     await shows(row('Statement', 'Rider’s pay'), '-₩1,000');
     await visit('/health');
-    await shows(page, 'No order is late, uncollected or undelivered.');
+    await shows(page, 'Nothing needs an operator.');
   });
 
   test('a row that leaves its list keeps its place while the operator is at work', async () => {
@@ -230,9 +233,10 @@ describeWith(['chromium'])("the operator's dispatch", () => {
     await pickedUp(id);
     await support.settles(id, { riderPay: 3000 });
     await shop.store.post(`/api/orders/${id}/cancel`, {});
+    await press('Decide fault');
     await page.getByLabel('Lower pay').fill('0');
     await page.getByLabel('Whose fault').selectOption('platform');
-    await press('Decide fault');
+    await confirm('Decide for good');
     await support.settles(id, { fault: 'platform', riderPay: 0 });
   });
 

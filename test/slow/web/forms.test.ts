@@ -352,12 +352,13 @@ describeWith(['chromium'])('forms', () => {
       await page.getByText('Use a token').click();
       await page.getByLabel('Token').fill(await mintToken(app.up.data, 'store', 'new-store'));
       await press('Sign in with the token');
+      await follow('Register a new store');
       await page.getByLabel('Store name').fill('New Deli');
       await page.getByLabel('Address').fill(' ');
-      await press('Save profile');
+      await press('Register the store');
       expect(await complaint(page.getByLabel('Address'))).toBe('This must not be empty.');
       await page.getByLabel('Address').fill('4 New Street');
-      await press('Save profile');
+      await press('Register the store');
       await button('Open store').waitFor();
       expect(await operator.get('/api/stores/new-store')).toMatchObject({ name: 'New Deli', open: false });
     });

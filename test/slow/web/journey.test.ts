@@ -5,6 +5,7 @@ import pg from 'pg';
 import type { Locator, Page } from 'playwright-core';
 import { eventually } from '../../support/eventually.ts';
 import { DESKTOP, expectUsable, PHONE, startWebApp, switchRole, tabTo, type WebApp } from './browser.ts';
+import { newStoreCase } from './new-store-case.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>';
 const PATIENCE_SECONDS = 15;
@@ -60,17 +61,18 @@ async function cooking(changes?: object): Promise<string> {
   return id;
 }
 
-/** Makes a service's writes to a table fail where `condition` holds, until the returned function is called. */
-async function breakWrites(service: string, table: string, condition: string) {
+async function query(service: string, text: string): Promise<void> {
   const password = readSecrets(app.up.data).services[service].databasePassword;
   const name = databaseName(service);
-  async function alter(change: string): Promise<void> {
-    const client = new pg.Client(databaseConfig(app.up.part('postgres').url, { user: name, password, database: name }));
-    await client.connect();
-    await client.query(`alter table ${table} ${change}`).finally(() => client.end());
-  }
-  await alter(`add constraint broken check (not (${condition})) not valid`);
-  return () => alter('drop constraint broken');
+  const client = new pg.Client(databaseConfig(app.up.part('postgres').url, { user: name, password, database: name }));
+  await client.connect();
+  await client.query(text).finally(() => client.end());
+}
+
+/** Makes a service's writes to a table fail where `condition` holds, until the returned function is called. */
+async function breakWrites(service: string, table: string, condition: string) {
+  await query(service, `alter table ${table} add constraint broken check (not (${condition})) not valid`);
+  return () => query(service, `alter table ${table} drop constraint broken`);
 }
 
 async function hold(reason: string): Promise<void> {
@@ -118,6 +120,7 @@ test('an order goes from checkout to payout through the four screens, and is the
   await follow('Orders');
   await shows(row(short(id)), 'Completed');
   await follow('Stores');
+  await press('Top by payout');
   await shows(row('Demo Noodle Bar'), paid);
   await follow('Demo Noodle Bar');
   const [download] = await Promise.all([page.waitForEvent('download'), press('Download CSV')]);
@@ -125,10 +128,23 @@ test('an order goes from checkout to payout through the four screens, and is the
 
   await operator.post(`/api/orders/${id}/refunds`, { reason: 'Cold', amount: 3000 });
   await follow(`Order ${short(id)}`);
-  await page.getByLabel('Whose fault').selectOption('store');
   await press('Grant refund');
+  await page.getByLabel('Whose fault').selectOption('store');
+  await press('Yes, refund it');
   await shows(region('Ordered'), 'Succeeded');
   await shows(region('Payment'), '₩3,000');
+
+  await operator.post(`/api/orders/${id}/refunds`, { reason: 'Late', amount: 2000 });
+  await page.getByRole('button', { name: 'Deny refund' }).dblclick();
+  await shows(page.getByRole('dialog'), 'Deny the refund of ₩2,000?');
+  await reads(`/api/orders/${id}`, { refunds: [{ state: 'SUCCEEDED' }, { state: 'REQUESTED' }] });
+  await press('Yes, deny it');
+  await shows(region('Ordered'), 'Denied');
+  await follow('Activity');
+  await shows(row(`Granted a refund of ₩3,000 on order ${short(id)}`), 'Fault: store');
+  await row(`Denied a refund of ₩2,000 on order ${short(id)}`)
+    .getByRole('link')
+    .waitFor();
 
   // By keyboard. The store has been paid, so it has nothing to give.
   await follow('Credits');
@@ -143,12 +159,16 @@ test('an order goes from checkout to payout through the four screens, and is the
   await shows(row('₩500'), 'Insufficient balance');
 });
 
+newStoreCase(() => ({ app, page }));
+
 test('an order is cancelled while it cooks, and its fault is decided', async () => {
   const id = await cooking();
   await visit(`/orders/${id}`);
   await press('Cancel order');
+  await page.getByLabel('Reason').fill(MARKUP);
   await press('Yes, cancel it');
   await shows(region('Cooking'), 'Wasted');
+  await shows(region('Timeline'), `The operator demo-operator canceled it. They wrote: “${MARKUP}”`);
   await shows(region('Payment').locator('.badge'), 'Refunded');
   await shows(region('Timeline'), 'Release payment');
 
@@ -156,17 +176,60 @@ test('an order is cancelled while it cooks, and its fault is decided', async () 
   await press('Held, at open stores, largest first');
   await shows(row(short(id)), 'Awaiting fault');
   await follow(`Order ${short(id)}`);
-  await page.getByLabel('Whose fault').selectOption('platform');
   await press('Decide fault');
+  await page.getByLabel('Whose fault').selectOption('platform');
+  await press('Decide for good');
   await shows(region('Settlement'), 'Ready');
 
   await follow('Activity');
-  await shows(row(`Decided the fault of ${short(id)}`), 'demo-operator');
+  await shows(row(`Decided the fault of order ${short(id)}`), 'Fault: platform');
+});
+
+test("the timeline names a store's rejection, and the store's own words", async () => {
+  const [rejected, canceled] = await Promise.all([place(), cooking()]);
+  const store = await app.as('store', 'curry-house');
+  await reads(`/api/tickets/${rejected}`, { state: 'AWAITING_ACCEPTANCE' });
+  await store.post(`/api/tickets/${rejected}/reject`);
+  await store.post(`/api/orders/${canceled}/cancel`, { reason: 'The oven broke' });
+  await page.setViewportSize(PHONE);
+  await visit(`/orders/${rejected}`);
+  await shows(region('Timeline'), 'The store turned it down.');
+  await visit(`/orders/${canceled}`);
+  await shows(region('Timeline'), 'The store canceled it. They wrote: “The oven broke”');
+  await press('Decide fault');
+  await expectUsable(page, 'order-cause');
+});
+
+test('Activity tells of routes that it has no words for, and of what 0.1.0 recorded', async () => {
+  const id = await place();
+  await operator.put('/api/stores/curry-house/members/a%7Ccook', { role: 'staff' });
+  await operator.put('/api/stores/curry-house/standing', { standing: 'active' });
+  await operator.put('/api/coupons/TOLD', { amount: 1500, storeShareBp: 2500, uses: 10 });
+  await query(
+    'order',
+    `insert into kit.operator_actions (operator, method, path, correlation_id)
+     values ('earlier', 'POST', '/api/orders/${id}/refunds/${id}/decision', 'c1'), ('earlier', 'PUT', '/api/coupons/OLD', 'c2')`,
+  );
+  await visit('/activity');
+  await shows(row('store curry-house, member a|cook'), 'Role: staff');
+  await shows(row('Approve, suspend or reinstate a store: store curry-house'), 'Standing: active');
+  await shows(row('Create or change a coupon: coupon TOLD'), /Amount: ₩1,500.*Store share: 25%/);
+  await shows(row(`Decided a refund on order ${short(id)}`), 'earlier');
+  await shows(row('PUT /api/coupons/OLD'), 'earlier');
+  await expectUsable(page, 'activity');
+  await page.setViewportSize(PHONE);
+  await expectUsable(page, 'activity-phone');
 });
 
 test('the timeline shows a refusal and each compensation', async () => {
   await visit(`/orders/${await place({ paymentMethod: 'pm_card_chargeDeclined' })}`);
-  for (const text of ['Compensated', /^Refused: /, 'Undo: create ticket', 'Undo: create order']) {
+  for (const text of [
+    'Compensated',
+    /^Refused: /,
+    'Undo: create ticket',
+    'Undo: create order',
+    'Rejected: card declined.',
+  ]) {
     await shows(region('Timeline'), text);
   }
 });
@@ -194,6 +257,58 @@ test('a dead letter is read, fails again, and is replayed once its cause is fixe
   await reads(`/api/settlement/orders/${id}`, { state: 'CANCELED' });
 });
 
+test('Health leads to a dead letter, which fails again and is not called replayed once a colleague discards it', async () => {
+  const id = crypto.randomUUID();
+  await query(
+    'kitchen',
+    `insert into kit.parked (id, topic, key, body, fault, error, attempts, dead)
+     values ('${id}', 'tiffin.kitchen.commands', 'garbage', '{', 'unreadable', 'Not JSON', 1, true)`,
+  );
+  await page.setViewportSize(PHONE);
+  await visit('/health');
+  await shows(region('Needs attention'), /^1 dead letter in kitchen\./);
+  await follow('Open Dead letters');
+  await press('Replay');
+  await shows(page, 'Failed again');
+  await operator.post(`/api/dead-letters/kitchen/${id}/discard`);
+  await shows(page, 'tests discarded a message for garbage in kitchen. It was not applied.');
+  expect(await page.locator('.note.good').count()).toBe(0);
+  await expectUsable(page, 'dead-letter-discarded');
+});
+
+test('Health shows a frozen processor and a held call, and is clean only while everything answers', async () => {
+  const attention = region('Needs attention');
+  await page.setViewportSize(PHONE);
+  const { pid } = app.up.part('sandbox');
+  process.kill(pid, 'SIGSTOP');
+  try {
+    const id = await place();
+    await eventually(async () => {
+      await query(
+        'payment',
+        `update kit.outside_calls set created_at = now() - interval '11 seconds' where key = '${id}'`,
+      );
+      expect((await operator.get('/api/outside-calls/payment?olderThanSeconds=10')).items).toMatchObject([{ key: id }]);
+    });
+    await visit('/health');
+    await shows(attention, /^1 outside call of payment hangs or keeps failing/);
+    await query('payment', `update kit.outside_calls set held_because = 'Stripe answered 500.' where key = '${id}'`);
+    await page.reload();
+    await shows(attention, /^1 outside call of payment is held/);
+    await expectUsable(page, 'health-frozen');
+    await press('Release', row(short(id)));
+    await press('Release call');
+    await reads('/api/outside-calls/payment?olderThanSeconds=10', { items: [{ held: false, round: 2 }] });
+  } finally {
+    process.kill(pid, 'SIGCONT');
+  }
+  await shows(attention, /^Nothing needs an operator\./);
+
+  await page.context().setOffline(true);
+  await shows(attention, /^No answer from /);
+  expect(await attention.locator('.good').count()).toBe(0);
+});
+
 test("markup in a store's name, a note and a reason shows as text, and fits a phone", async () => {
   await page.setViewportSize(PHONE);
   const storeId = 'odd|100%#store';
@@ -213,6 +328,7 @@ test("markup in a store's name, a note and a reason shows as text, and fits a ph
   await hold(`Hold ${MARKUP}`);
   await isText(region('Ordered'), `Note ${MARKUP}`);
   await press('Release hold');
+  await press('Yes, release it');
   await shows(region('Settlement'), 'Open');
   await follow(MARKUP);
   await isText(page.getByRole('heading', { level: 1 }), MARKUP);
@@ -290,6 +406,9 @@ test('one service that is down leaves a marked gap, and the rest of the page', a
   await follow('Activity');
   await shows(page, /No answer from payment\./);
   await page.getByRole('table').waitFor();
+  await page.route('**/api/vitals/-', (route) => route.fulfill({ status: 503, json: { detail: 'One is down.' } }));
   await follow('Health');
+  await shows(region('Needs attention'), /^No answer from payment\./);
+  await shows(region('Needs attention'), /^A service has yet to answer the gateway\. One is down\./);
   await shows(page.getByRole('figure').filter({ hasText: 'Compensations' }), /\d+ in all/);
 });

@@ -27,8 +27,9 @@ describeWith(['chromium'])('refunds on a phone', () => {
     await switchRole(page, 'operator');
     await page.goto(`${app.url}/#/operator/orders/${id}`);
     await page.getByText('A refund was made at the card processor.').waitFor();
+    await page.getByRole('button', { name: 'Decide fault' }).click();
     await page.getByLabel('Whose fault').selectOption('platform');
-    const decide = page.getByRole('button', { name: 'Decide fault' });
+    const decide = page.getByRole('button', { name: 'Decide for good' });
     await page.context().setOffline(true);
     await decide.click();
     await page.getByRole('alert').first().waitFor();
@@ -37,7 +38,7 @@ describeWith(['chromium'])('refunds on a phone', () => {
     await settles(id, { state: 'READY', fault: 'platform' });
     await page.reload();
     await page.getByText('Made at the card processor.').waitFor();
-    expect(await decide.count()).toBe(0);
+    expect(await page.getByRole('button', { name: 'Decide fault' }).count()).toBe(0);
 
     await switchRole(page, 'customer');
     await page.getByRole('link', { name: 'Orders' }).click();

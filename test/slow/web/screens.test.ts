@@ -1,3 +1,4 @@
+import { mintToken } from '@tiffin/data-folder';
 import type { Locator, Page } from 'playwright-core';
 import { eventually } from '../../support/eventually.ts';
 import { describeWith } from '../../support/programs.ts';
@@ -108,6 +109,54 @@ describeWith(['chromium'])('the working screens', () => {
     await button(page, 'Yes, reject it').click();
     await page.getByText('Note: second').waitFor({ state: 'detached' });
     expect(await page.getByRole('article').allInnerTexts()).toEqual([expect.stringContaining('Note: first')]);
+  });
+
+  test('a customer gives, changes and removes an e-mail address', async () => {
+    await link(page, 'Account').click();
+    const save = (email: string) =>
+      page
+        .getByLabel('E-mail')
+        .fill(email)
+        .then(() => button(page, 'Save').click());
+    await save('someone@nowhere');
+    await page.getByText('This must be an e-mail address.').waitFor();
+    await expectUsable(page, 'customer-account');
+    for (const email of ['first@example.com', 'second@example.com', '']) {
+      await save(email);
+      await page.getByText(email ? `News goes to ${email}.` : 'You get no e-mail.').waitFor();
+      expect(await (await customer()).get('/api/consumers/demo-customer')).toMatchObject({ email: email || null });
+      await page.reload();
+      expect(await page.getByLabel('E-mail').inputValue()).toBe(email);
+    }
+  });
+
+  test("a suspended store takes no orders, and is not listed even to an operator's token", async () => {
+    const operator = await app.as('operator', 'tests');
+    await operator.put('/api/stores/sunrise-bakery/standing', { standing: 'suspended' });
+    const authorization = `Bearer ${await mintToken(app.up.data, 'operator', 'tests')}`;
+    await page.route(/\/api\/stores(\?|$)/, (route) => route.continue({ headers: { authorization } }));
+    await page.reload();
+    await link(page, 'Demo Curry House').waitFor();
+    expect(await page.getByText('Bakery').count()).toBe(0);
+    await page.goto(`${app.url}/#/customer/stores/sunrise-bakery`);
+    await page.getByText('This store takes no orders at present.').waitFor();
+    await expectUsable(page, 'customer-suspended');
+  });
+
+  test('a store whose ID looks like part of an address opens, for a customer and in the console', async () => {
+    const id = 'a%2Fb?c#é&100%';
+    const profile = { name: 'Odd Corner', address: '1 Test Lane', deliveryFee: 0, open: true };
+    await (await app.as('operator', 'tests')).put(`/api/stores/${encodeURIComponent(id)}`, profile);
+    async function opens(list: string): Promise<void> {
+      await page.goto(`${app.url}/#/${list}`);
+      await page.reload();
+      await link(page, profile.name).click();
+      await page.reload();
+      await page.getByRole('heading', { name: profile.name }).waitFor();
+      expect(page.url()).toContain(`/#/${list}/a`);
+    }
+    await opens('customer/stores');
+    await opens('operator/stores');
   });
 
   test('a price is typed in major units and stored in minor ones', async () => {

@@ -64,7 +64,7 @@ describeWith(['chromium'])('signing in', () => {
     expect(await page.getByRole('alert').innerText()).toContain('not a JWT');
     await page.getByLabel('Token').fill(await mintToken(app.up.data, 'store', 'new-store'));
     await press(page, 'Sign in with the token');
-    await heading(page, 'Set up your store');
+    await heading(page, 'You are not in a store');
     expect(await rolesOn(page)).toEqual([]);
     await page.close();
   });

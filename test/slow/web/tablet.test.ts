@@ -1,10 +1,12 @@
 import { mintToken } from '@tiffin/data-folder';
 import type { Locator, Page } from 'playwright-core';
+import { Webhook } from 'standardwebhooks';
 import { boardOf, withCancellations, withTicket } from '../../../web/src/store/tickets/board.ts';
 import { eventually } from '../../support/eventually.ts';
 import { describeWith } from '../../support/programs.ts';
+import { answering, startReceiver } from '../../support/webhook-receiver.ts';
 import { lossyLink } from '../connections/lossy-link.ts';
-import { expectUsable, SMALL_PHONE, startWebApp, type WebApp } from './browser.ts';
+import { expectUsable, SMALL_PHONE, startWebApp, switchRole, type WebApp } from './browser.ts';
 
 const TABLET = { width: 1024, height: 768 };
 const PICKUP = { fulfilment: 'pickup', address: undefined };
@@ -31,7 +33,7 @@ describeWith(['chromium'])("a store's tablet", () => {
   const opened: Page[] = [];
 
   beforeAll(async () => {
-    app = await startWebApp({ TIFFIN_RATE_LIMIT: '0' });
+    app = await startWebApp({ TIFFIN_RATE_LIMIT: '0', TIFFIN_WEBHOOK_ALLOW: '127.0.0.1' });
     process.env.TIFFIN_TEST_EMBEDDED = app.up.data;
     for (const name of ['lifecycle', 'settlement', 'stack']) {
       support = { ...support, ...(await import(`../../support/${name}.ts`)) };
@@ -61,7 +63,7 @@ describeWith(['chromium'])("a store's tablet", () => {
     await reads(`/api/tickets/${id}`, { unacknowledged: true });
   };
 
-  async function openTablet({ viewport = TABLET, url = app.url, script = '' } = {}): Promise<Page> {
+  async function openTablet({ viewport = TABLET, url = app.url, script = '', subject = '' } = {}): Promise<Page> {
     const tablet = await app.newPage({ viewport, hasTouch: true });
     opened.push(tablet);
     tablet.setDefaultTimeout(1000 * Number(process.env.TIFFIN_TEST_PATIENCE ?? 60));
@@ -69,9 +71,11 @@ describeWith(['chromium'])("a store's tablet", () => {
     if (script) await tablet.addInitScript(script);
     await tablet.goto(`${url}/#/store`);
     await tablet.getByText('Use a token').click();
-    await tablet.getByLabel('Token', { exact: true }).fill(await mintToken(app.up.data, 'store', shop.store.id));
+    await tablet
+      .getByLabel('Token', { exact: true })
+      .fill(await mintToken(app.up.data, 'store', subject || shop.store.id));
     await press('Sign in with the token', tablet);
-    await shows('In the kitchen', tablet);
+    await (subject ? button('Sign out', tablet).waitFor() : shows('In the kitchen', tablet));
     return tablet;
   }
 
@@ -319,6 +323,230 @@ describeWith(['chromium'])("a store's tablet", () => {
       await goes(visitor.getByText('No connection'));
     } finally {
       link.close();
+    }
+  });
+
+  const entry = (name: string, on = page) => on.getByRole('group', { name, exact: true });
+  const tabsOn = (on: Page) => on.getByRole('navigation', { name: 'Store' }).getByRole('link').allInnerTexts();
+  const setRole = ({ store }, subject: string, role: string) =>
+    store.put(`/api/stores/${store.id}/members/${subject}`, { role });
+
+  /** The next request with this method is carried out, and its answer is lost. */
+  async function loseAnswer(method: string, pattern: string): Promise<void> {
+    let isLost = false;
+    await page.route(pattern, (route) => {
+      if (isLost || route.request().method() !== method) return route.fallback();
+      isLost = true;
+      return route.fetch().then(() => route.abort());
+    });
+  }
+
+  async function confirm(label: string, within: Page | Locator, yes: string): Promise<void> {
+    await press(label, within);
+    await button(yes).dblclick();
+    await goes(page.getByRole('dialog'));
+  }
+
+  test("the local link's new owner registers a store on purpose, and its new cook is added", async () => {
+    page = await app.signIn({ viewport: SMALL_PHONE, permissions: ['clipboard-read', 'clipboard-write'] });
+    opened.push(page);
+    await switchRole(page, 'store', 'new-cook');
+    await press('Copy your ID');
+    await shows('Copied.');
+    expect(await page.getByLabel('Store name').count()).toBe(0);
+    await expectUsable(page, 'store-none');
+
+    await switchRole(page, 'store', 'new-owner');
+    await page.getByRole('link', { name: 'Register a new store' }).click();
+    await page.getByLabel('Store name').fill('New Deli');
+    await page.getByLabel('Address').fill('4 New Street');
+    await page.getByLabel('E-mail').fill('deli@example.com');
+    await expectUsable(page, 'store-register');
+    await loseAnswer('PUT', '**/api/stores/new-owner');
+    await button('Register the store').dblclick();
+    await shows('This store is waiting for approval.');
+    await reads('/api/stores/new-owner', { standing: 'pending', email: 'deli@example.com' });
+    await expectUsable(page, 'store-pending');
+    expect(await page.getByText('unsaved changes').count()).toBe(0);
+    await page.getByRole('link', { name: 'write the menu' }).click();
+    await press('Add item');
+    await page.keyboard.type('Soup');
+    await page.getByLabel('Price').fill('5000');
+    await press('Save menu');
+    await shows('Saved.');
+
+    await tab('Team').click();
+    await press('Add someone');
+    await page.getByLabel('Their ID').fill('new cook');
+    await press('Add them');
+    await shows('which has no space or slash');
+    await page.getByLabel('Their ID').fill(await page.evaluate<string>('navigator.clipboard.readText()'));
+    await expectUsable(page, 'team-add');
+    await press('Add them');
+    await shows('Staff', entry('new-cook'));
+    await expectUsable(page, 'team');
+
+    await switchRole(page, 'store', 'new-cook');
+    await shows('This store is waiting for approval.');
+    await support.operator.put('/api/stores/new-owner/standing', { standing: 'active' });
+    await goes(page.getByText('waiting for approval'));
+    await press('Open store');
+    await reads('/api/stores/new-owner', { openNow: true });
+  });
+
+  test('a cook is told at once of being added, promoted, demoted and removed, and sees no money as staff', async () => {
+    const [order, subject] = [await shop.approved(), support.unique('cook')];
+    const cook = await openTablet({ viewport: SMALL_PHONE, subject });
+    await shows('You are not in a store', cook);
+    await setRole(shop, subject, 'staff');
+    await press('Accept', card(order, cook));
+    await button('Start cooking', cook).waitFor();
+    await cook.goto(`${app.url}/#/store/statement`);
+    await card(order, cook).waitFor();
+    expect(await tabsOn(cook)).toEqual(['Tickets', 'Stock', 'My stores']);
+    await cook.getByRole('link', { name: 'Stock' }).click();
+    await cook.getByRole('switch', { name: 'Sold out: Tea' }).click();
+    await cook.getByRole('switch', { name: 'Sold out: Tea', checked: true }).waitFor();
+
+    page = await openTablet();
+    await tab('Team').click();
+    await confirm('Make owner', entry(subject), 'Yes, change the role');
+    await shows('You are now an owner', cook);
+    await cook.getByRole('link', { name: 'Statement' }).click();
+    await shows('Commission', cook);
+    await loseAnswer('PUT', '**/members/*');
+    await confirm('Make staff', entry(subject), 'Yes, change the role');
+    await shows('You are no longer an owner', cook);
+    await card(order, cook).waitFor();
+    expect(await cook.getByRole('main').innerText()).not.toContain('₩');
+    await expectUsable(cook, 'store-demoted');
+
+    // A hidden page does not poll, so only the stream can tell it.
+    await cook.evaluate(`Object.defineProperty(document, 'visibilityState', { value: 'hidden' }); 0`);
+    await confirm('Remove', entry(subject), 'Yes, remove');
+    await shows('You are no longer a member of Test Kitchen.', cook);
+    expect(await cook.getByRole('article').count()).toBe(0);
+    await cook.reload();
+    await shows('You are no longer a member', cook);
+    await expectUsable(cook, 'store-removed');
+  });
+
+  test("someone in two stores chooses one, sees nothing of the other's, and leaves it", async () => {
+    const [other, subject] = [await support.shopWithTerms(), support.unique('manager')];
+    await other.store.put(`/api/stores/${other.store.id}`, { ...other.profile, name: 'Other Kitchen' });
+    for (const each of [shop, other]) await setRole(each, subject, 'owner');
+    const order = await shop.approved();
+    page = await openTablet({ viewport: SMALL_PHONE, subject });
+    await entry('Other Kitchen').waitFor();
+    await expectUsable(page, 'store-choose');
+    await press('Work here', entry('Test Kitchen'));
+    await card(order).waitFor();
+    await tab('Profile').click();
+    await page.getByLabel('Address').fill('3 Unsaved Street');
+
+    await tab('My stores').click();
+    await press('Work here', entry('Other Kitchen'));
+    await shows('Nothing to cook.');
+    await hasTitle('Store · Tiffin');
+    await tab('Profile').click();
+    expect(await page.getByLabel('Address').inputValue()).toBe(other.profile.address);
+    await page.reload();
+    await page.getByRole('heading', { name: 'Other Kitchen' }).waitFor();
+
+    await tab('My stores').click();
+    await confirm('Leave', entry('Other Kitchen'), 'Yes, leave it');
+    await shows('You are no longer a member of Other Kitchen.');
+    expect(await card(order).count()).toBe(0);
+    await press('Work here');
+    await shows('unsaved changes to the profile');
+  });
+
+  test('a suspended store is told so, and finishes its ticket', async () => {
+    const order = await support.cooking(shop, PICKUP);
+    page = await openTablet({ viewport: SMALL_PHONE });
+    await support.operator.put(`/api/stores/${shop.store.id}/standing`, { standing: 'suspended' });
+    await shows('This store is suspended.');
+    await expectUsable(page, 'store-suspended');
+    await press('Mark ready');
+    await confirm('Hand over', card(order), 'Yes, hand it over');
+    await reads(`/api/orders/${order.id}`, { stage: 'delivered' });
+  });
+
+  const secretShown = () => entry('New secret').locator('code').innerText();
+
+  test('an API key is made once and shown once, also through a double tap and a lost answer', async () => {
+    const keys = async () => (await shop.store.get(`/api/stores/${shop.store.id}/keys`)).items;
+    const statusWith = async (key: string) =>
+      (await fetch(`${app.url}/api/tickets`, { headers: { authorization: `Bearer ${key}` } })).status;
+    page = await openTablet({ viewport: SMALL_PHONE });
+    await tab('Systems').click();
+    await page.getByLabel('Name').fill('Till');
+    await button('Make a key').dblclick();
+    const secret = await secretShown();
+    await entry('Key Till').waitFor();
+    await expectUsable(page, 'key-secret');
+    await tab('Tickets').click();
+    await tab('Systems').click();
+    expect(await secretShown()).toBe(secret);
+    expect(await page.evaluate('JSON.stringify([{ ...sessionStorage }, { ...localStorage }])')).not.toContain(secret);
+    expect(await keys()).toHaveLength(1);
+    expect(await statusWith(secret)).toBe(200);
+    await confirm('Revoke', entry('Key Till'), 'Yes, revoke it');
+    await goes(entry('New secret'));
+    expect(await statusWith(secret)).toBe(401);
+
+    for (const isRevokedFirst of [false, true]) {
+      const name = isRevokedFirst ? 'Screen' : 'Printer';
+      await loseAnswer('POST', '**/keys');
+      await page.getByLabel('Name').fill(name);
+      await press('Make a key');
+      await entry('No answer').waitFor();
+      await page.reload();
+      await entry(`Key ${name}`).waitFor();
+      await expectUsable(page, 'key-unanswered');
+      if (isRevokedFirst) await confirm('Revoke', entry(`Key ${name}`), 'Yes, revoke it');
+      await button('Try again').dblclick();
+      const lastFour = (await secretShown()).slice(-4);
+      expect((await keys()).filter((it) => it.name === name)).toMatchObject([{ lastFour }]);
+      await press('I have saved it');
+    }
+  });
+
+  test('a webhook is added through a lost answer, and a failed delivery is replayed from its log', async () => {
+    const receiver = await startReceiver(answering(410));
+    try {
+      page = await openTablet({ viewport: SMALL_PHONE });
+      await tab('Systems').click();
+      await page.getByLabel('URL').fill(`http://localhost:${receiver.port}`);
+      await press('Add a webhook');
+      await shows('This is a private address');
+      await page.getByLabel('URL').fill(receiver.url);
+      await loseAnswer('POST', '**/webhooks');
+      await press('Add a webhook');
+      await press('Try again');
+      const secret = await secretShown();
+      await press('I have saved it');
+      expect((await shop.store.get(`/api/stores/${shop.store.id}/webhooks`)).items).toHaveLength(1);
+
+      await shop.approved();
+      await press('Show deliveries');
+      const delivery = page.getByRole('row').filter({ hasText: 'ticket.offered' });
+      await shows('The receiver answered 410.', delivery);
+      await delivery.scrollIntoViewIfNeeded();
+      await expectUsable(page, 'webhook-log');
+      receiver.answer = answering(200);
+      await confirm('Replay', delivery, 'Yes, send it');
+      await shows('Delivered', delivery);
+      const verified = receiver.requests.map(({ body, headers }) => new Webhook(secret).verify(body, headers));
+      expect(verified).toMatchObject([{ type: 'ticket.offered' }, { type: 'ticket.offered' }]);
+      await page.setViewportSize(TABLET);
+      await delivery.scrollIntoViewIfNeeded();
+      await expectUsable(page, 'webhook-log-wide');
+
+      await confirm('Remove', entry(`Webhook ${receiver.url}`), 'Yes, remove it');
+      await shows('This store has no webhooks.');
+    } finally {
+      receiver.stop();
     }
   });
 });

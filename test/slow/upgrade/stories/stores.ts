@@ -21,7 +21,7 @@ export const storeStories = {
     const profile = await store.get(profilePath);
     yield UPGRADED;
     const noRules = { hours: [], closedDates: [], minimumOrder: 0, zones: [], pickup: false, openNow: true };
-    expect(await store.get(profilePath)).toMatchObject({ ...profile, ...noRules });
+    expect(await store.get(profilePath)).toMatchObject({ ...profile, ...noRules, standing: 'active' });
     expect(await store.get(menuPath)).toEqual({ items: ITEMS });
     const lines = ITEMS.map(({ id }) => ({ itemId: id, quantity: 1 }));
     expect(await shop.quote({ lines })).toMatchObject({ total: 1_000_013_000, taxes: [], problems: [] });

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Slugger from 'github-slugger';
@@ -38,4 +39,12 @@ test('every relative link in the docs leads to a file, and to a heading if it na
   );
   expect(links).not.toEqual([]);
   expect(links.filter(({ page, link }) => !resolves(page, link))).toEqual([]);
+});
+
+test('so does every mention of a page in the source', () => {
+  const mention = String.raw`\bdocs/[a-z-]+\.md(#[a-z0-9-]+)?`;
+  const args = ['grep', '--no-index', '--exclude-standard', '-ohE', mention, '--', ':!*.md', ':!test'];
+  const links = [...new Set(execFileSync('git', args, { encoding: 'utf8' }).trim().split('\n'))];
+  expect(links.length).toBeGreaterThan(20);
+  expect(links.filter((link) => !resolves('README.md', link))).toEqual([]);
 });
