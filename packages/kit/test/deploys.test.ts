@@ -122,6 +122,42 @@ describe('sagas in flight survive', () => {
   });
 });
 
+describe('a restart of the same version goes on at every step', () => {
+  const receipt = z.object({ receipt: z.string() });
+  const either = z.union([receipt, z.object({ receipt: z.null() })]);
+  const { Count, Print, PrintAny, FileAny } = commands('other', {
+    Count: command(...fields(), [], z.object({ key: z.string(), receipt: z.number() })),
+    Print: command(...fields(), [], receipt),
+    PrintAny: command(...fields(), [], either),
+    FileAny: command(z.union(either.options.map((it) => it.extend({ key: z.string() }))), ({ key }) => key),
+  });
+  const printed = { result: { receipt: 'r1' } };
+  const counted = { result: { key: 'a', receipt: 1 } };
+
+  test.each([
+    ['a result after the pivot', paid(1).retriable('print', Print).retriable('send', Send), File, [printed, {}]],
+    ['one with a step beside it', paid(1).retriable('print', Print).alongside('send', Send), File, [printed, {}]],
+    [
+      'one that replaces another',
+      paid(1).retriable('count', Count).retriable('print', Print),
+      File,
+      [counted, printed],
+    ],
+    ['one of several forms', paid(1).retriable('print', PrintAny), File, [printed]],
+    ['a command of several forms', paid(1).retriable('print', Print), FileAny, [printed]],
+  ])('with %s', async (_, before, last, outcomes) => {
+    const definition = before.retriable('file', last);
+    let replica = await deploy(definition);
+    await replica.db.transact('a', (tx) => startSaga(tx, definition, { key: 'a', data: { key: 'a' } }));
+    for (const outcome of [{}, {}, ...outcomes, {}]) {
+      await replica.stop();
+      replica = await deploy(definition);
+      await answer(replica, 'a', outcome);
+    }
+    expect(await phasesOf(replica, 'a')).toEqual(['completed']);
+  });
+});
+
 describe('a start is refused, and names just the sagas that could not go on', () => {
   async function expectRefused(sagas, reasons, first = FIRST) {
     const ids = await leaveInFlight(Object.keys(PLACES), first);
@@ -193,6 +229,15 @@ describe('a start is refused, and names just the sagas that could not go on', ()
       [booked(2).pivot('pay', PayForReceipt, { abort: Abort }).retriable('send', Send).retriable('file', File)],
       { sending: 'File needs receipt' },
     ));
+
+  test('a new step that needs a result that a later one replaces', () => {
+    const { Weigh } = commands('other', { Weigh: command(...fields(), [], z.object({ grams: z.number() })) });
+    const sent = booked(2).pivot('pay', PayForReceipt, { abort: Abort }).retriable('send', Send);
+    return expectRefused(
+      [sent.retriable('weigh', Weigh).retriable('file', File)],
+      all('File needs receipt', ['booking', 'paying', 'sending']),
+    );
+  });
 });
 
 describe('a stored saga', () => {

@@ -75,6 +75,16 @@ test('a handler that rejects breaks the model', async () => {
   expect(broken.invariant).toMatch(/^no handler throws .*no row/);
 });
 
+test('a saga that would stop its service from starting again breaks the model', () => {
+  const { Mail } = commands('shop', { Mail: command(z.object({ email: z.string() }), ({ email }) => email) });
+  const mailing = model();
+  mailing.participants.shop.sagas = [sale.retriable('mail', Mail)];
+  expect(describeExploration(explore(mailing)).split('\n')).toEqual([
+    expect.stringMatching(/A restart would be refused for sale: .*Mail needs email/),
+    '   1. shop: someone buys',
+  ]);
+});
+
 test('a discarded move leaves nothing behind', () => {
   function run(move) {
     move.state.count = move.choose(1, 2);

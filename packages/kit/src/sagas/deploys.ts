@@ -55,31 +55,56 @@ function misplacedStep(saga: SagaDefinition, state: SagaState): string | undefin
   return undefined;
 }
 
-/** The messages that the saga may yet have to send. */
-function stillToSend({ steps, events }: SagaDefinition, state: SagaState): (MessageType | undefined)[] {
-  const at = steps.findIndex(({ name }) => name === state.step);
-  const undos = steps.filter(({ name }) => state.done.includes(name)).map(({ undo }) => undo);
-  if (state.phase === 'undoing') return undos;
-  const runs = steps.slice(at + 1).flatMap(({ name, run }) => (state.beside?.includes(name) ? [] : [run]));
-  if (steps[at]?.kind === 'retriable') return runs;
-  return [...runs, ...undos, ...steps.slice(at).flatMap((it) => [it.undo, it.abort]), events?.aborting, events?.failed];
+interface ToSend {
+  readonly message: MessageType | undefined;
+  /** The result that it will be sent with, if that has yet to arrive. */
+  readonly result?: z.ZodType;
 }
 
+/** The commands of the steps ahead, each with the latest result that the steps before it have yet to give. */
+function runsAhead(steps: readonly Step[], state: SagaState): ToSend[] {
+  const runs: ToSend[] = [];
+  let [result, next]: (z.ZodType | undefined)[] = [];
+  for (const { name, run, alongside } of steps) {
+    if (!alongside) result = next;
+    if (!alongside && !state.done.includes(name)) next = run?.result ?? next;
+    if (!stepsSent(state).includes(name)) runs.push({ message: run, result });
+  }
+  return runs;
+}
+
+function stillToSend({ steps, events }: SagaDefinition, state: SagaState): ToSend[] {
+  const rest = steps.slice(steps.findIndex(({ name }) => name === state.step));
+  const undos = steps.filter(({ name }) => state.done.includes(name)).map(({ undo }) => ({ message: undo }));
+  if (state.phase === 'undoing') return undos;
+  const runs = runsAhead(rest, state);
+  if (rest[0]?.kind === 'retriable') return runs;
+  const others = [...rest.flatMap(({ undo, abort }) => [undo, abort]), events?.aborting, events?.failed];
+  return [...runs, ...undos, ...others.map((message) => ({ message }))];
+}
+
+/** Only a plain object's fields are known beforehand. A fault that names no field may lie in any. */
+const mayGive = (result: z.ZodType, field: PropertyKey | undefined): boolean =>
+  !(result instanceof z.ZodObject) || field === undefined || Object.hasOwn(result.shape, field);
+
 function missingData(saga: SagaDefinition, state: SagaState, data: object): string | undefined {
-  const result = saga.steps.find(({ kind }) => kind === 'pivot')?.run?.result;
-  const isPastPivot = stepNamed(saga, state.step)?.kind === 'retriable';
-  const resultFields = !isPastPivot && result instanceof z.ZodObject ? Object.keys(result.shape) : [];
-  const known = messageData(data, { ...state, failure: state.failure ?? { step: state.step, reason: 'timeout' } });
-  for (const message of stillToSend(saga, state)) {
-    const fields = message?.schema.safeParse(known).error?.issues.map(({ path }) => String(path[0]));
-    const field = fields?.find((name) => !resultFields.includes(name));
-    if (field) return `${message?.type} needs ${field}, which its data lacks or has in another form`;
+  const failure = state.failure ?? { step: state.step, reason: 'timeout' };
+  for (const { message, result } of stillToSend(saga, state)) {
+    const known = messageData(data, { ...state, failure, lastResult: result ? undefined : state.lastResult });
+    const issue = message?.schema
+      .safeParse(known)
+      .error?.issues.find(({ path }) => !result || !mayGive(result, path[0]));
+    if (issue)
+      return `${message?.type} needs ${String(issue.path[0] ?? 'a field')}, which its data lacks or has in another form`;
   }
   return undefined;
 }
 
 /** Why this definition could not take a stored saga to its end, if it could not. */
-function whyNotContinued(saga: SagaDefinition | undefined, row: Pick<SagaRow, 'state' | 'data'>): string | undefined {
+export function whyNotContinued(
+  saga: SagaDefinition | undefined,
+  row: Pick<SagaRow, 'state' | 'data'>,
+): string | undefined {
   if (!saga) return 'the service no longer lists that saga';
   const state = currentState(saga, row.state);
   const gone = [...stepsSent(state), ...state.done, ...state.undoing].find((name) => !stepNamed(saga, name));
