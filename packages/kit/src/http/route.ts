@@ -21,7 +21,7 @@ export interface RouteRequest<Params = unknown, Query = unknown, Body = unknown>
   readonly http: { readonly request: Request; readonly response: Response };
   /**
    * Makes the request's change while holding the key. A repeat with the same Idempotency-Key gets the stored
-   * result instead, so return an ID or other plain JSON with no personal data, and read the answer afterwards.
+   * result instead, so return only plain JSON and dates, with no personal data. Best is an ID, to read the answer by.
    */
   transact<Result>(this: void, key: string | readonly string[], change: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** Whether the Idempotency-Key already has a stored result. Cheap enough to ask before shedding a request. */

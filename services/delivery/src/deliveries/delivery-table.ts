@@ -5,8 +5,8 @@ import type { Delivery } from './delivery.ts';
 export const findDelivery = (db: Queries, orderId: string): Promise<Delivery | undefined> =>
   db.first`select * from deliveries where order_id = ${orderId}`;
 
-export const loadDelivery = (tx: Tx, orderId: string): Promise<Delivery> =>
-  tx.one`select * from deliveries where order_id = ${orderId}`;
+export const loadDelivery = (db: Queries, orderId: string): Promise<Delivery> =>
+  db.one`select * from deliveries where order_id = ${orderId}`;
 
 export const findJobOf = (db: Queries, riderId: string): Promise<Delivery | undefined> =>
   db.first`select * from deliveries where rider_id = ${riderId} and state in ('ASSIGNED', 'PICKED_UP')`;

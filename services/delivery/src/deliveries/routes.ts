@@ -1,29 +1,37 @@
 import { failureReason, id, pickupPoint } from '@tiffin/contracts';
-import { Problem, noteAction, route, type RouteRequest, type Tx } from '@tiffin/kit';
+import { Problem, actsFor, noteAction, route, type RouteRequest, type Tx } from '@tiffin/kit';
 import { z } from 'zod';
 import { findRider, riders } from '../riders/rider-table.ts';
 import { refuseIfSuspended } from '../riders/rider.ts';
 import { changeDelivery } from './change-delivery.ts';
+import { loadDelivery } from './delivery-table.ts';
 import { deliveryFor, deliveryParams, deliveryView, orNull, viewOf } from './delivery-view.ts';
 import { complete, decline, fail, pickUp, reassign, type Delivery, type DeliveryDecision } from './delivery.ts';
 import { clockOf } from './pickup-timeout.ts';
 
 type Decide = (delivery: Delivery, tx: Tx) => DeliveryDecision | Promise<DeliveryDecision>;
 
-function change(
-  { caller, params: { orderId }, transact }: RouteRequest<{ orderId: string }>,
+async function change(
+  request: RouteRequest<{ orderId: string }>,
   decide: Decide,
   ...otherKeys: string[]
 ): Promise<z.input<typeof deliveryView>> {
-  return transact([orderId, ...otherKeys], async (tx) => {
+  const { caller, db, transact } = request;
+  const { orderId } = request.params;
+  let changed: Delivery | undefined;
+  await transact([orderId, ...otherKeys], async (tx) => {
     const before = await deliveryFor(tx, caller, orderId);
     const decision = await decide(before, tx);
     if (decision.refuse === 'not_ready') throw new Problem(409, decision.refuse, "The store's ticket is not READY.");
     if (decision.refuse)
       throw new Problem(409, decision.refuse, `That cannot be done to a delivery that is ${before.state}.`);
     await changeDelivery(tx, decision);
-    return viewOf(decision.state, clockOf(tx));
+    changed = decision.state;
   });
+  // A repeat shows the delivery as it is now, when it may be another rider's.
+  const delivery = changed ?? (await loadDelivery(db, orderId));
+  const riderId = actsFor(caller, 'rider', delivery.riderId) ? delivery.riderId : null;
+  return viewOf({ ...delivery, riderId }, clockOf(request));
 }
 
 async function requireFree(tx: Tx, riderId: string): Promise<void> {
