@@ -122,7 +122,21 @@ describe('sagas in flight survive', () => {
   });
 });
 
-describe('a restart of the same version goes on at every step', () => {
+test('a saga with bad data does not stop its own version from starting, and holds up no other', async () => {
+  const mailing = paid(1).retriable('mail', Mail);
+  const first = await deploy(mailing);
+  for (const data of [{ key: 'bad' }, { key: 'good', email: 'a@example.com' }])
+    await first.db.transact(data.key, (tx) => startSaga(tx, mailing, { key: data.key, data }));
+  await first.stop();
+  const again = await deploy(mailing);
+  expect(await finish(again, 'good')).toEqual(['book', 'pay', 'mail', 'completed']);
+  for (let step = 0; step < 2; step++) await answer(again, 'bad');
+  expect(await again.db.all`select key, error from kit.parked`).toEqual([
+    { key: 'bad', error: expect.stringContaining('email') },
+  ]);
+});
+
+describe('a new version with the same steps starts at each of them', () => {
   const receipt = z.object({ receipt: z.string() });
   const either = z.union([receipt, z.object({ receipt: z.null() })]);
   const { Count, Print, PrintAny, FileAny } = commands('other', {
@@ -149,9 +163,9 @@ describe('a restart of the same version goes on at every step', () => {
     const definition = before.retriable('file', last);
     let replica = await deploy(definition);
     await replica.db.transact('a', (tx) => startSaga(tx, definition, { key: 'a', data: { key: 'a' } }));
-    for (const outcome of [{}, {}, ...outcomes, {}]) {
+    for (const [step, outcome] of [{}, {}, ...outcomes, {}].entries()) {
       await replica.stop();
-      replica = await deploy(definition);
+      replica = await deploy({ ...definition, version: 2 + step });
       await answer(replica, 'a', outcome);
     }
     expect(await phasesOf(replica, 'a')).toEqual(['completed']);

@@ -75,12 +75,12 @@ test('a handler that rejects breaks the model', async () => {
   expect(broken.invariant).toMatch(/^no handler throws .*no row/);
 });
 
-test('a saga that would stop its service from starting again breaks the model', () => {
+test('a saga that would stop the next version from starting breaks the model', () => {
   const { Mail } = commands('shop', { Mail: command(z.object({ email: z.string() }), ({ email }) => email) });
   const mailing = model();
   mailing.participants.shop.sagas = [sale.retriable('mail', Mail)];
   expect(describeExploration(explore(mailing)).split('\n')).toEqual([
-    expect.stringMatching(/A restart would be refused for sale: .*Mail needs email/),
+    expect.stringMatching(/A deploy would be refused for sale: .*Mail needs email/),
     '   1. shop: someone buys',
   ]);
 });

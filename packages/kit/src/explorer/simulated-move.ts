@@ -1,7 +1,7 @@
 import type { MessageType } from '../declare/messages.ts';
 import { advance, begin } from '../sagas/advance.ts';
 import type { SagaDefinition } from '../sagas/definition.ts';
-import { whyNotContinued } from '../sagas/deploys.ts';
+import { missingData } from '../sagas/deploys.ts';
 import { stepTimeout } from '../sagas/orchestrator.ts';
 import { LATER, type Answer, type CommandContext } from '../sagas/participant.ts';
 import type { ReplyTo } from '../sagas/reply.ts';
@@ -142,8 +142,8 @@ export class SimulatedMove implements Move<unknown> {
     const replies: SagaInput[] = [];
     for (const command of commands) replies.push(...(yield* this.#dispatch(id, command, data)));
     for (const reply of replies) yield* this.#feed(id, reply);
-    const why = hasEnded(row.state) ? undefined : whyNotContinued(this.#definition(row.name), row);
-    if (why) throw new Error(`A restart would be refused for ${row.name}: ${why}`);
+    const why = hasEnded(row.state) ? undefined : missingData(this.#definition(row.name), row.state, row.data);
+    if (why) throw new Error(`A deploy would be refused for ${row.name}: ${why}`);
   }
 
   *#dispatch(sagaId: string, { step, action, command, deadline }: SagaCommand, all: object): Task<SagaInput[]> {

@@ -87,7 +87,8 @@ function stillToSend({ steps, events }: SagaDefinition, state: SagaState): ToSen
 const mayGive = (result: z.ZodType, field: PropertyKey | undefined): boolean =>
   !(result instanceof z.ZodObject) || field === undefined || Object.hasOwn(result.shape, field);
 
-function missingData(saga: SagaDefinition, state: SagaState, data: object): string | undefined {
+/** Names a message that the saga may yet send, and that its data could not fill. */
+export function missingData(saga: SagaDefinition, state: SagaState, data: object): string | undefined {
   const failure = state.failure ?? { step: state.step, reason: 'timeout' };
   for (const { message, result } of stillToSend(saga, state)) {
     const known = messageData(data, { ...state, failure, lastResult: result ? undefined : state.lastResult });
@@ -101,22 +102,24 @@ function missingData(saga: SagaDefinition, state: SagaState, data: object): stri
 }
 
 /** Why this definition could not take a stored saga to its end, if it could not. */
-export function whyNotContinued(
+function whyNotContinued(
   saga: SagaDefinition | undefined,
-  row: Pick<SagaRow, 'state' | 'data'>,
+  row: Pick<SagaRow, 'version' | 'state' | 'data'>,
 ): string | undefined {
   if (!saga) return 'the service no longer lists that saga';
   const state = currentState(saga, row.state);
   const gone = [...stepsSent(state), ...state.done, ...state.undoing].find((name) => !stepNamed(saga, name));
   if (gone) return `the step ${gone} is gone: keep it, or give its new name under \`renamed\``;
 
-  return misplacedStep(saga, state) ?? missingData(saga, state, row.data);
+  // Bad data that this version took in makes one dead letter. A refusal would keep the whole service down for good.
+  const isOwn = row.version === saga.version;
+  return misplacedStep(saga, state) ?? (isOwn ? undefined : missingData(saga, state, row.data));
 }
 
-function whyStuck(sagas: readonly SagaDefinition[], { id, name, state, data }: InFlight): string | undefined {
+function whyStuck(sagas: readonly SagaDefinition[], { id, name, version, state, data }: InFlight): string | undefined {
   try {
     const saga = sagas.find((it) => it.name === name);
-    return whyNotContinued(saga, { state: readState(state, id), data });
+    return whyNotContinued(saga, { version, state: readState(state, id), data });
   } catch (error) {
     if (error instanceof UnreadableJson) return error.message;
     throw error;
