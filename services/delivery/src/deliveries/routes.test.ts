@@ -51,11 +51,14 @@ test('an assignment can be repeated, also with a key that 0.1.0 stored without a
   await setAvailable('first', false);
 });
 
-test('a repeated decline takes the job from nobody, and does not name who has it now', async () => {
+test('a repeated decline takes the job from nobody, and tells nothing of the next rider', async () => {
   const { orderId, send, rider } = await jobOf('unwilling');
   expect(await send(rider, 'decline')).toMatchObject({ state: 'WAITING', riderId: null });
   await setAvailable('willing', true);
   await eventually(async () => expect(await operator.get('/api/riders/willing')).toMatchObject({ orderId }));
   expect(await send(rider, 'decline')).toMatchObject({ state: 'ASSIGNED', riderId: null });
-  expect(await operator.get('/api/riders/willing')).toMatchObject({ orderId });
+  const willing = testbed.as('rider', 'willing');
+  await send(willing, 'pickup');
+  await send(willing, 'fail', { reason: 'customer_absent' });
+  expect(await send(rider, 'decline')).toMatchObject({ state: 'FAILED', riderId: null, failure: null });
 });

@@ -30,8 +30,8 @@ async function change(
   });
   // A repeat shows the delivery as it is now, when it may be another rider's.
   const delivery = changed ?? (await loadDelivery(db, orderId));
-  const riderId = actsFor(caller, 'rider', delivery.riderId) ? delivery.riderId : null;
-  return viewOf({ ...delivery, riderId }, clockOf(request));
+  const isTheirs = actsFor(caller, 'rider', delivery.riderId);
+  return viewOf(isTheirs ? delivery : { ...delivery, riderId: null, failure: null }, clockOf(request));
 }
 
 async function requireFree(tx: Tx, riderId: string): Promise<void> {
