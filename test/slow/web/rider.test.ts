@@ -257,6 +257,7 @@ describeWith(['chromium'])('a phone', () => {
       const { id, expectedAt } = await support.cooking(shop);
       const time = new Date(expectedAt).toLocaleString('en-US', { timeStyle: 'short', timeZone: 'Asia/Seoul' });
       await shows(card(page, id), new RegExp(`ready at the store by .*${time.replace(/\s/, '\\s')}`));
+      await shows(card(page, id), 'Cooking has begun');
       expect(await button(page, 'Cancel order').count()).toBe(0);
       await expectUsable(page, 'customer-expected');
 
