@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { migrationsSince } from '../../../scripts/releases.js';
 import { CHECKOUT, run, temporaryFolder } from '../up-process.ts';
 import { Installation } from './installation.ts';
-import { schemaDifferences } from './schema.ts';
+import { newSchema, schemaDifferences } from './schema.ts';
 import { RELEASES, testUpgrade } from './upgrade-suite.ts';
 
 async function copyOf(...paths) {
@@ -35,7 +35,15 @@ describe.each(RELEASES)('an upgrade from $version on the embedded stack', (relea
   let asReleased;
   testUpgrade(release, [], async (data) => (asReleased = await copyOf(`${data}/.`)));
 
-  for (const migration of release === RELEASES.at(-1) ? migrationsSince(CHECKOUT, release) : []) {
+  const added = release === RELEASES.at(-1) ? migrationsSince(CHECKOUT, release) : [];
+
+  test('the schema that it is compared with names each new migration', async () => {
+    const named = (await newSchema()).map((line) => /migration (\S+)$/.exec(line)?.[1]);
+    expect(added.filter((migration) => !named.includes(basename(migration, '.sql')))).toEqual([]);
+  });
+
+  // Each start takes seconds, and the names show any other migration as they show these.
+  for (const migration of new Set([...added.slice(0, 1), ...added.slice(-1)])) {
     test(`it fails without ${migration}`, async () => {
       const faults = await faultsWithout(migration, asReleased);
       expect(faults).toContainEqual(

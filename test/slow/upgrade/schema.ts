@@ -32,9 +32,12 @@ async function installAfresh() {
 
 let afresh;
 
-/** What the installation's databases lack, and have too many, beside those that today's code makes from nothing. */
+/** What today's code makes from nothing. */
+export const newSchema = () => (afresh ??= installAfresh());
+
+/** What the installation's databases lack, and have too many, beside a new one's. */
 export async function schemaDifferences(tiffin) {
-  const [found, wanted] = [await schemaOf(tiffin), await (afresh ??= installAfresh())];
+  const [found, wanted] = [await schemaOf(tiffin), await newSchema()];
   return [
     ...wanted.filter((line) => !found.includes(line)).map((line) => `missing in ${line}`),
     ...found.filter((line) => !wanted.includes(line)).map((line) => `extra in ${line}`),
