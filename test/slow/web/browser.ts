@@ -21,7 +21,10 @@ export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 844 };
 export const SMALL_PHONE = { width: 360, height: 640 };
 
-export const launchBrowser = () => chromium.launch({ executablePath: findProgram('chromium'), args: FLAGS });
+/** The shell is the same engine without the browser's own windows, and takes a third less CPU. */
+const executablePath = findProgram('chromium-headless-shell') ?? findProgram('chromium');
+
+const launchBrowser = () => chromium.launch({ executablePath, args: FLAGS });
 
 /** A stack with the demo's data, and a browser. Call `stop` after the suite. */
 export async function startWebApp(env: NodeJS.ProcessEnv = {}) {
