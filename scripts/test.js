@@ -4,7 +4,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buildOrExit } from './build.js';
 
-const JEST = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', 'node_modules/jest/bin/jest.js'];
+const NODE_FLAGS = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', '--max-semi-space-size=64'];
+const JEST = [...NODE_FLAGS, 'node_modules/jest/bin/jest.js'];
 /** A project has one lane, unless it is listed here. */
 const LANES = { unit: 2, market: 2 };
 

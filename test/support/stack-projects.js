@@ -1,7 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { typescript } from './jest-typescript.js';
 
+/** It halves the CPU that an idle CDC stack takes from other suites. Drills, upgrades and Pods keep the default. */
+export const SLOWER_POLLING = { TIFFIN_CDC_POLL_INTERVAL: '40ms' };
+
 const SETTINGS = {
+  ...SLOWER_POLLING,
   // No step times out by itself on a busy machine. A test that wants a timeout moves the testbed's clock.
   TIFFIN_STEP_TIMEOUT: '2m',
   TIFFIN_RATE_LIMIT: '0',
@@ -11,12 +15,9 @@ const SETTINGS = {
   TIFFIN_WEBHOOK_ALLOW: '127.0.0.1',
 };
 
-const testEnvironment = '<rootDir>/test/support/environment.js';
-
 /** Every suite of a project shares one stack, which starts only if one of them runs. */
 const onStack = (stack, { name = stack, suites, settings }) => ({
   ...typescript,
-  testEnvironment,
   displayName: name,
   testMatch: suites.map((suite) => `<rootDir>/test/${suite}.test.ts`),
   globals: { STACK: stack, STACK_SETTINGS: { ...SETTINGS, ...settings } },
@@ -26,7 +27,6 @@ const onStack = (stack, { name = stack, suites, settings }) => ({
 
 /** The testbeds of such a project share one PostgreSQL. */
 export const onSharedPostgres = {
-  testEnvironment,
   globalSetup: '<rootDir>/test/support/start-postgres.js',
   globalTeardown: '<rootDir>/test/support/stop-postgres.js',
 };
