@@ -31,14 +31,9 @@ test.each([
   });
 });
 
-test('tiffin serve loads none of the other tools', () => {
-  expect(loadedBy('serve order').packages).toEqual([
-    'cli',
-    'contracts',
-    'data-folder',
-    'kit',
-    'launcher',
-    'store-access',
-    'system',
-  ]);
+test('tiffin serve loads none of the other tools, and no Kafka client before it needs one', () => {
+  const { packages, libraries } = loadedBy('serve order');
+  expect(libraries).toContain('pg');
+  expect(libraries).not.toContain('kafkajs');
+  expect(packages).toEqual(['cli', 'contracts', 'data-folder', 'kit', 'launcher', 'store-access', 'system']);
 });

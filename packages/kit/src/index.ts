@@ -94,6 +94,7 @@ export { databaseConfig, databaseUrlOf, postgresUrl } from './database/server.ts
 export { withClient } from './database/session.ts';
 export { consumerGroup, kafkaAdmin, kafkaSettings } from './kafka/client.ts';
 export { RESEND_MARK } from './kafka/gaps.ts';
+export { loadKafkajs } from './kafka/load-kafkajs.ts';
 export { kafkaProducer } from './kafka/producer.ts';
 export { RELAY_LOCK, RELAY_SHARES } from './kafka/relay.ts';
 export { checkAll } from './process/check-all.ts';

@@ -4,7 +4,7 @@ import { prune } from '../src/background/prune.ts';
 import { fireDueTimers } from '../src/background/timers.ts';
 import { DOUBT_MS, earliestNow } from '../src/clock.ts';
 import { command, commands, copyTable, freshnessOf, outsideCall, saga, serve } from '../src/index.ts';
-import { startSaga, subscribe, timer } from '../src/index.ts';
+import { loadKafkajs, startSaga, subscribe, timer } from '../src/index.ts';
 import { answer, eventually, noteEvents, noted, phasesOf, takeSent, textsOf } from './test-service.ts';
 import { useTestService, writeNote } from './test-service.ts';
 
@@ -207,6 +207,7 @@ test('a rebuild that began ahead ends, and replaces a row that was written ahead
 
 test('a Kafka consumer keeps sending heartbeats after the clock has come back', async () => {
   const { clock } = await start();
+  loadKafkajs();
   const ConsumerGroup = createRequire(import.meta.url)('kafkajs/src/consumer/consumerGroup');
   await clock.skew(TEN_DAYS);
   const group = new ConsumerGroup({ logger: { namespace() {} }, instrumentationEmitter: { emit() {} } });

@@ -1,6 +1,6 @@
-import { consumerGroup } from '@tiffin/kit';
+import { consumerGroup, loadKafkajs } from '@tiffin/kit';
 import { waitUntil } from '@tiffin/system';
-import kafkajs, { type Admin, type Consumer } from 'kafkajs';
+import type { Admin, Consumer } from 'kafkajs';
 import type { Fault, FaultEffect } from './fault.ts';
 
 /** Records, in each partition. */
@@ -20,7 +20,7 @@ type Visit = (membership: Membership) => Promise<number>;
 async function topicsOf(admin: Admin, groupId: string): Promise<string[] | false> {
   const [group] = (await admin.describeGroups([groupId])).groups;
   const metadata = group?.state === 'Stable' && group.members[0]?.memberMetadata;
-  return (metadata && kafkajs.AssignerProtocol.MemberMetadata.decode(metadata)?.topics) || false;
+  return (metadata && loadKafkajs().AssignerProtocol.MemberMetadata.decode(metadata)?.topics) || false;
 }
 
 /** Joins a service's group as one more member that reads nothing, and leaves again: two rebalances. */
@@ -29,7 +29,8 @@ const asMember =
   async ({ stack, random, signal }) => {
     const service = random.pick(stack.services);
     const groupId = consumerGroup(service);
-    const kafka = new kafkajs.Kafka({ brokers: [stack.part('kafka').url], logLevel: kafkajs.logLevel.NOTHING });
+    const { Kafka, logLevel } = loadKafkajs();
+    const kafka = new Kafka({ brokers: [stack.part('kafka').url], logLevel: logLevel.NOTHING });
     async function attempt(): Promise<FaultEffect | false> {
       const admin = kafka.admin();
       const retry = { restartOnFailure: (): Promise<boolean> => Promise.resolve(false) };

@@ -1,12 +1,10 @@
 import net from 'node:net';
 import tls from 'node:tls';
-import kafkajs, { type Admin, type ISocketFactory, type Kafka, type LogEntry, type SASLOptions } from 'kafkajs';
+import type { Admin, ISocketFactory, Kafka, LogEntry, SASLOptions } from 'kafkajs';
 import { z } from 'zod';
 import { pemFile } from '../pem-file.ts';
 import { StartRefused, setting, type Env } from '../settings.ts';
-import { patchKafkajs } from './patch-kafkajs.ts';
-
-patchKafkajs();
+import { loadKafkajs } from './load-kafkajs.ts';
 
 /** kafkajs's own factory leaves Nagle's algorithm on, which delays small requests. */
 const socketFactory: ISocketFactory = ({ host, port, ssl, onConnect }) => {
@@ -65,6 +63,7 @@ interface ClientOptions {
 
 export function kafkaClient(env: Env, clientId: string, options: ClientOptions = {}): Kafka {
   const { onLog = () => {}, requestTimeout = 10_000 } = options;
+  const kafkajs = loadKafkajs();
   return new kafkajs.Kafka({
     ...kafkaSettings({ env }),
     clientId,

@@ -1,6 +1,7 @@
-import kafkajs, { type Message, type Producer } from 'kafkajs';
+import type { Message, Producer } from 'kafkajs';
 import type { Env } from '../settings.ts';
 import { kafkaClient } from './client.ts';
+import { loadKafkajs } from './load-kafkajs.ts';
 
 export interface KafkaProducer {
   /** Resolves once every in-sync replica has the records. One call at a time. */
@@ -27,7 +28,7 @@ export function kafkaProducer(env: Env, clientId: string): KafkaProducer {
         if (!producer) {
           producer = kafkaClient(env, clientId).producer({
             idempotent: true,
-            createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+            createPartitioner: loadKafkajs().Partitioners.DefaultPartitioner,
             allowAutoTopicCreation: false,
             // The caller tries again, with a new producer.
             retry: { retries: 1 },

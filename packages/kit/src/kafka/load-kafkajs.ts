@@ -1,5 +1,6 @@
-// Fixes for faults of kafkajs. They replace its private methods, so package.json names its exact version.
+// kafkajs, with fixes for its faults. They replace its private methods, so package.json names its exact version.
 import { createRequire } from 'node:module';
+import type kafkajs from 'kafkajs';
 
 interface RequestQueue {
   pending: unknown[];
@@ -75,9 +76,14 @@ function reconnectCleanly(): void {
   };
 }
 
-export function patchKafkajs(): void {
+let loaded: typeof kafkajs | undefined;
+
+/** Loads it when it is first needed, since it is a fifth of the kit's load time and an embedded stack has no use for it. */
+export function loadKafkajs(): typeof kafkajs {
+  if (loaded) return loaded;
   stopIdleWakeUps();
   heartbeatAfterClockJumpsBack();
   closeSilentConnections();
   reconnectCleanly();
+  return (loaded = require('kafkajs') as typeof kafkajs);
 }
