@@ -14,8 +14,6 @@ export default {
   testTimeout: 120_000,
   // Suites stop and kill parts of their shared stack, so they take turns.
   maxWorkers: 1,
-  // Jest frees little of a suite that has run, and each one left makes promises and garbage collection slower.
-  workerIdleMemoryLimit: '600MB',
   projects: [
     { ...typescript, ...onSharedPostgres, displayName: 'unit', testMatch: unit },
     marketProject({ suites: ['market/*'] }),

@@ -7,7 +7,7 @@ import { buildOrExit } from './build.js';
 const NODE_FLAGS = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning', '--max-semi-space-size=64'];
 const JEST = [...NODE_FLAGS, 'node_modules/jest/bin/jest.js'];
 /** A project has one lane, unless it is listed here. */
-const LANES = { unit: 2, market: 2 };
+const LANES = { unit: 3, market: 2 };
 
 await buildOrExit();
 const [config, ...given] = process.argv.slice(2);

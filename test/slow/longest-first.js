@@ -19,6 +19,8 @@ const LONGEST = [
   'audit/corruptions',
   'backup/own-server',
   'backup/under-load',
+  'web/tablet',
+  'web/journey',
   'overload',
 ].map((name) => `test/slow/${name}.test.ts`);
 

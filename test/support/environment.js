@@ -1,5 +1,15 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { constants, createContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
+
+/** Jest makes such a storage for each suite, and leaves it enabled, which slows every promise of all later suites. */
+const storages = new Set();
+// oxlint-disable-next-line typescript/unbound-method -- It is applied to its storage below.
+const { run } = AsyncLocalStorage.prototype;
+AsyncLocalStorage.prototype.run = function (...args) {
+  storages.add(this);
+  return run.apply(this, args);
+};
 
 /** Jest's Node environment, with a fast global object and with teardowns. */
 export default class Environment extends TestEnvironment {
@@ -25,6 +35,8 @@ export default class Environment extends TestEnvironment {
   /** Runs what a suite adds to `teardowns`, last first. Unlike `afterAll`, it also does so if none of its tests ran. */
   async teardown() {
     for (const stop of this.global.teardowns.toReversed()) await stop();
+    for (const storage of storages) storage.disable();
+    storages.clear();
     await super.teardown();
   }
 }
