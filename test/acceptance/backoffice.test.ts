@@ -70,7 +70,7 @@ test('held settlements of open stores come largest first, in pages that a change
 test('asOf stays before a change that the read model has not applied', async () => {
   const shop = await shopWithTerms();
   const { id } = await shop.approved();
-  await reads(`/api/settlement/orders/${id}`, { state: 'OPEN' });
+  await reads(`/api/backoffice/orders?storeId=${shop.store.id}`, { items: [{ settlement: 'OPEN' }] });
   const mend = await breakWrites('backoffice', 'orders', `order_id = '${id}' and settlement = 'HOLD'`);
   try {
     await operator.post(`/api/settlement/orders/${id}/hold`, { reason: 'Check' });

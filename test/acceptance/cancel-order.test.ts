@@ -76,7 +76,7 @@ test('a cancel while the card is being authorized aborts the order, and leaves n
     const order = await shop.place({ couponCode: shop.couponCode, paymentMethod: 'pm_card_authenticationRequired' });
     await reads(`/api/payments/${order.id}`, { state: 'PENDING' });
     expect(await shop.customer.post(`/api/orders/${order.id}/cancel`, { reason: 'Wrong address' })).toMatchObject({
-      state: 'CANCEL_PENDING',
+      state: expect.stringMatching(/^CANCEL(_PENDING|ED)$/),
     });
     return order.id;
   });

@@ -22,6 +22,7 @@ test('an order is approved: stock and coupon are used, the store has a ticket an
   expect(placed).toMatchObject({ subtotal: 20_000, deliveryFee: 3000, discount: 5000, total: 18_000 });
 
   await reads(`/api/orders/${placed.id}`, { state: 'APPROVED', stage: 'sent_to_store', reason: null, sagaStyle });
+  await sagasEnded(placed.id);
   expect(await shop.left()).toEqual({ available: 8, reserved: 0, usesLeft: 2 });
   expect(await shop.store.get(`/api/tickets/${placed.id}`)).toMatchObject({
     state: 'AWAITING_ACCEPTANCE',

@@ -5,6 +5,7 @@ import { Webhook } from 'standardwebhooks';
 import { createClient } from '../../packages/testing/src/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { acceptAndDeliver, refund } from '../support/lifecycle.ts';
+import { caughtUpWith } from '../support/settlement.ts';
 import { ADDRESS, openShop } from '../support/shop.ts';
 import { dataFolder, operator, reads, unique, url } from '../support/stack.ts';
 import { startReceiver } from '../support/webhook-receiver.ts';
@@ -64,6 +65,7 @@ test("an SMTP server gets a customer's four mails and a store's payout", async (
   await acceptAndDeliver(shop, id);
   await reads(`/api/orders/${id}`, { stage: 'delivered' });
   await refund(shop, id, 7000, 'platform');
+  await caughtUpWith(id);
   await reads(`/api/settlement/orders/${id}`, { state: 'READY' });
   await eventually(() => operator.post('/api/settlement/runs', {}));
 

@@ -72,6 +72,7 @@ test('a revision locks order and ticket, and a declined increase leaves everythi
     reason: 'authentication_failed',
     total: 23_000,
   });
+  await sagasEnded(id);
   expect(await shop.store.get(`/api/tickets/${id}`)).toMatchObject({ state: 'AWAITING_ACCEPTANCE', lines });
   expect(await shop.left()).toMatchObject({ available: 8, reserved: 0 });
   expect(await operator.get(`/api/payments/${id}`)).toMatchObject({ state: 'AUTHORIZED', authorized: 23_000 });

@@ -56,16 +56,18 @@ if (!isCdc) {
       [id],
     );
     try {
-      const [local, remote] = await Promise.all([
-        tiffin('status', '--json'),
-        status(['--url', url], { TIFFIN_TOKEN: token }),
-      ]);
-      expect([local.code, remote.code]).toEqual([1, 1]);
-      const report = JSON.parse(local.stdout);
-      expect(report).toMatchObject({ healthy: false, problems: [expect.stringContaining('kitchen: 1 dead letter')] });
-      expect(report.services.find(({ name }) => name === 'kitchen').deadLetters).toBe(1);
-      expect(remote.stdout).toMatch(/^kitchen +yes +1$/m);
-      expect(remote.stdout).toContain('need --namespace');
+      await eventually(async () => {
+        const [local, remote] = await Promise.all([
+          tiffin('status', '--json'),
+          status(['--url', url], { TIFFIN_TOKEN: token }),
+        ]);
+        expect([local.code, remote.code]).toEqual([1, 1]);
+        const report = JSON.parse(local.stdout);
+        expect(report).toMatchObject({ healthy: false, problems: [expect.stringContaining('kitchen: 1 dead letter')] });
+        expect(report.services.find(({ name }) => name === 'kitchen').deadLetters).toBe(1);
+        expect(remote.stdout).toMatch(/^kitchen +yes +1$/m);
+        expect(remote.stdout).toContain('need --namespace');
+      });
     } finally {
       await operator.post(`/api/dead-letters/kitchen/${id}/discard`);
     }
@@ -77,11 +79,13 @@ if (!isCdc) {
     try {
       await withAccount({ default_currency: 'usd' }, async () => {
         await restartWith({ reason: 'currency' });
-        const remote = status(['--url', url], { TIFFIN_TOKEN: await operator.token });
-        for (const { code, stdout } of await Promise.all([tiffin('status'), remote])) {
-          expect(stdout).toContain('settlement: cannot transfer in TIFFIN_CURRENCY: the account settles in another');
-          expect(code).toBe(1);
-        }
+        await eventually(async () => {
+          const remote = status(['--url', url], { TIFFIN_TOKEN: await operator.token });
+          for (const { code, stdout } of await Promise.all([tiffin('status'), remote])) {
+            expect(stdout).toContain('settlement: cannot transfer in TIFFIN_CURRENCY: the account settles in another');
+            expect(code).toBe(1);
+          }
+        });
       });
     } finally {
       await restartWith(null);

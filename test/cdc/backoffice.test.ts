@@ -19,6 +19,8 @@ test('asOf stays before a change that has not left its owner', async () => {
 
 test("an order's detail marks the gap while an owner is down", async () => {
   const { id } = await (await openShop()).approved();
-  const detail = await whileFrozen('payment', () => operator.get(`/api/backoffice/orders/${id}`));
-  expect(detail).toMatchObject({ unavailable: ['payment'], payment: null, order: { id }, ticket: { orderId: id } });
+  const detail = await whileFrozen('payment', () =>
+    reads(`/api/backoffice/orders/${id}`, { unavailable: ['payment'] }),
+  );
+  expect(detail).toMatchObject({ payment: null, order: { id }, ticket: { orderId: id } });
 });

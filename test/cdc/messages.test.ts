@@ -59,13 +59,13 @@ test('rewinding groups to zero changes nothing, and the duplicates are counted',
 
   await Promise.all(
     Object.entries(groups).map(async ([service, topic]) => {
+      const { length } = await readAll([topic]);
       // The broker takes new offsets only from a group with no members, so the frozen one has to be evicted first.
       await whileFrozen(service, () =>
         eventually(() =>
           withAdmin((admin) => admin.resetOffsets({ groupId: `tiffin.${service}`, topic, earliest: true })),
         ),
       );
-      const { length } = await readAll([topic]);
       await eventually(async () =>
         expect(await metric(service, 'tiffin_duplicates_dropped_total', { topic })).toBeGreaterThanOrEqual(length),
       );

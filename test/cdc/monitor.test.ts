@@ -33,9 +33,9 @@ test('lag counts what waits for a frozen consumer, with Connect frozen too, and 
   const orders = await whileFrozen('consumer', async () => {
     const placed = await Promise.all([1, 2, 3].map(() => shop.place()));
     await shows(lag, 3);
-    await whileFrozen('connect', expectOnlyConnectIsMissing);
+    await whileFrozen('connect', () => eventually(expectOnlyConnectIsMissing));
     await shows(members, 0);
-    expect(await value(lag)).toBe(3);
+    await shows(lag, 3);
     return placed;
   });
   for (const { id } of orders) await reads(`/api/orders/${id}`, { state: 'APPROVED' });

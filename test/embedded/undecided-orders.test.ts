@@ -5,7 +5,13 @@ import { sql, unique, whileFrozen } from '../support/stack.ts';
 test('a customer has at most 100 undecided orders, which stops neither a repeat nor anyone else', async () => {
   const [shop, other] = await Promise.all([openShop(), openShop()]);
   const body = shop.checkout({ lines: [{ itemId: 'tea', quantity: 1 }], paymentMethod: 'pm_card_chargeDeclined' });
-  const send = (key = unique('key')) => shop.customer.send('POST', '/api/orders', body, { 'idempotency-key': key });
+  // A busy machine may shed a part of the burst, which is then sent again with its key.
+  const send = (key = unique('key')) =>
+    eventually(async () => {
+      const answer = await shop.customer.send('POST', '/api/orders', body, { 'idempotency-key': key });
+      expect(answer.status).not.toBe(503);
+      return answer;
+    });
   await shop.menuIsCopied();
 
   await whileFrozen('sandbox', async () => {

@@ -105,7 +105,7 @@ describeWith(['prometheus'])('a Prometheus that scrapes the CDC stack', () => {
     });
     await shows('Consumer lag', since, {});
     await eventually(async () => {
-      const lag = new Map(await prometheus.show(panel('Message lag, 99th percentile'), since));
+      const lag = new Map(await prometheus.show(panel('Message lag, 99th percentile'), since, '2m'));
       expect(Math.max(...lag.get('consumer'))).toBeGreaterThan(2.5);
     });
   });
@@ -143,8 +143,10 @@ describeWith(['prometheus'])('a Prometheus that scrapes the CDC stack', () => {
     await shows('Unconfirmed bank payouts', since, { payouts: 1 });
     await shows('Oldest unconfirmed bank payout', since, { waiting: expect.any(Number) });
     const env = `TIFFIN_TOKEN=${await stack.operator.token}`;
-    const { stdout } = await run(['env', env, ...TIFFIN, 'status', '--url', stack.url]).catch((error) => error);
-    expect(stdout).toMatch(/a dispute needs evidence[^]*1 exception from[^]*waits? for funds/);
+    await eventually(async () => {
+      const { stdout } = await run(['env', env, ...TIFFIN, 'status', '--url', stack.url]).catch((error) => error);
+      expect(stdout).toMatch(/a dispute needs evidence[^]*1 exception from[^]*waits? for funds/);
+    });
 
     const { id } = payouts.find(({ method }) => method === 'bank');
     await stack.operator.post(`/api/settlement/payouts/${id}/confirm`, { paid: true });

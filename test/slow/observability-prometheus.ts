@@ -29,11 +29,11 @@ export function prometheusAt(address) {
   return {
     api,
     /** Asks as Grafana would for the time since `start`, and gives each series' numbers under its legend. */
-    async show({ targets: [{ expr, instant, legendFormat }] }, start) {
+    async show({ targets: [{ expr, instant, legendFormat }] }, start, rateInterval = '10s') {
       const end = Date.now();
       const variables = {
         $namespace: '.*',
-        $__rate_interval: '10s',
+        $__rate_interval: rateInterval,
         $__range: `${end - start}ms`,
         $__range_s: (end - start) / 1000,
       };

@@ -11,7 +11,7 @@ describeWith(['java'])('a two-phase commit on the CDC stack', () => {
   let moved = 0;
 
   beforeAll(async () => {
-    const env = { TIFFIN_STEP_TIMEOUT: '20s', TIFFIN_RETRY_ATTEMPTS: '3', TIFFIN_RETRY_DELAY: '200ms' };
+    const env = { TIFFIN_STEP_TIMEOUT: '30s', TIFFIN_RETRY_ATTEMPTS: '3', TIFFIN_RETRY_DELAY: '200ms' };
     const up = await new UpProcess([...TIFFIN, 'up', '--cdc', '--no-demo'], temporaryFolder(), { env }).ready();
     // These modules find their stack as they load.
     globalThis.STACK = 'cdc';

@@ -160,7 +160,7 @@ describeWith(['caddy', 'curl', 'jq', 'openssl', 'psql', 'systemd-analyze'])('one
       expect(await second.exited).toBe(code);
     }
     expect(readSecrets(other)).toBeUndefined();
-    await server.shell('tiffin status --data /var/lib/tiffin');
+    await eventually(() => server.shell('tiffin status --data /var/lib/tiffin'));
   });
 
   test('SIGTERM stops it cleanly', async () => {

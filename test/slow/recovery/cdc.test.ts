@@ -143,7 +143,7 @@ describe('a database restored from an older backup', () => {
     await payOut(shop);
     const [unknown] = (await stack.operator.get('/api/settlement/unknown-transfers')).items;
     expect(beforeResend).toEqual(new Set([lost.id, `transfer ${unknown.id}`]));
-    expect(await named()).toEqual(new Set([`transfer ${unknown.id}`]));
+    await eventually(async () => expect(await named()).toEqual(new Set([`transfer ${unknown.id}`])));
     await stack.operator.post(`/api/settlement/unknown-transfers/${unknown.id}/resolve`, { resolution: 'book' });
     await payOut(shop);
     expect(await transfersTo(shop)).toEqual(paid);

@@ -216,9 +216,10 @@ describeWith(['postgres18', 'openssl', 'keytool'])("one's own servers, under Deb
 
   test("with that service's server down, the others answer and the monitor repairs their slots", async () => {
     await first.crash();
-    const { sources } = await summary();
-    expect(sources).toMatchObject({ 'postgres-kitchen': false });
-    expect((await stack.tiffin('status')).stdout).toContain('postgres-kitchen: gives the monitor no answer');
+    await eventually(async () => {
+      expect((await summary()).sources).toMatchObject({ 'postgres-kitchen': false });
+      expect((await stack.tiffin('status')).stdout).toContain('postgres-kitchen: gives the monitor no answer');
+    });
     await eventually(() =>
       shared.sql(`select pg_terminate_backend(active_pid, 10000) from pg_replication_slots where slot_name = 'tiffin_order';
                   select pg_drop_replication_slot('tiffin_order')`),
