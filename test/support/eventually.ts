@@ -2,8 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [20, 100];
 
+export const PATIENCE_SECONDS = Number(process.env.TIFFIN_TEST_PATIENCE ?? 60);
+
 /** Repeats a check until it stops throwing, and gives its result. On a timeout it throws the last failure. */
-export async function eventually(check, seconds = Number(process.env.TIFFIN_TEST_PATIENCE ?? 60)) {
+export async function eventually(check, seconds = PATIENCE_SECONDS) {
   // A test's clock moves both Date and performance.now().
   const start = process.uptime();
   for (;;) {

@@ -22,11 +22,20 @@ export async function ready(shop, changes) {
   return reads(`/api/orders/${id}`, { stage: 'ready' });
 }
 
-/** Riders are shared by all stores, so this brings new ones online until one has the order. */
+async function hasCandidate(orderId) {
+  const { items: free } = await operator.get('/api/riders?available=true&busy=false');
+  const { items: earlier } = await operator.get(`/api/deliveries/${orderId}/assignments`);
+  return free.some(({ id }) => earlier.every(({ riderId }) => riderId !== id));
+}
+
+/** Riders are shared by all stores, so this brings a new one online whenever none is free to take the order. */
 export async function riderOf(orderId) {
   const { riderId } = await eventually(async () => {
+    // Read first, since the rider who takes the order is then no longer free.
+    const canBeTaken = await hasCandidate(orderId);
     const delivery = await operator.get(`/api/deliveries/${orderId}`);
-    if (delivery.state === 'WAITING') await operator.put(`/api/riders/${unique('rider')}`, { available: true });
+    if (delivery.state === 'WAITING' && !canBeTaken)
+      await operator.put(`/api/riders/${unique('rider')}`, { available: true });
     expect(delivery.state).toBe('ASSIGNED');
     return delivery;
   });

@@ -57,7 +57,6 @@ describeWith(['chromium', 'hledger'])('the books', () => {
 
   async function phoneOf(role, id: string, path: string): Promise<Page> {
     const page = await app.newPage({ viewport: PHONE });
-    page.setDefaultTimeout(1000 * Number(process.env.TIFFIN_TEST_PATIENCE ?? 60));
     await page.goto(`${app.url}/#/${role}${path}`);
     if (role === 'customer') await button(page, 'Sign in').click();
     await page.getByText('Use a token').click();
@@ -103,11 +102,13 @@ describeWith(['chromium', 'hledger'])('the books', () => {
     await support.stripe.transfers.create({ amount: 1428, currency: 'krw', destination: shop.account });
     await support.payOut(shop);
     const page = await phoneOf('operator', 'tests', '/runs');
-    const [last, first] = [rows(page, 'Runs').first(), rows(page, 'Runs').nth(2)];
+    // The nightly run may start at any moment.
+    const runs = rows(page, 'Runs').filter({ hasText: 'Manual' });
+    const [last, first] = [runs.first(), runs.nth(2)];
     for (const text of ['Done in part', '₩11,428 to payees that were passed over', '₩18,284 for 1 order on hold'])
       await shows(last, text);
     await shows(first, '₩13,000 in failed transfers');
-    await shows(rows(page, 'Runs').nth(1), /^Done$/);
+    await shows(runs.nth(1), /^Done$/);
     await expectUsable(page, 'books-runs');
     await last.getByRole('link').click();
     await shows(rows(page, 'Passed over'), 'Stripe had a transfer to it that the ledger lacked.');
@@ -191,6 +192,7 @@ describeWith(['chromium', 'hledger'])('the books', () => {
     const phone = await phoneOf('rider', rider.id, '/earnings');
     await shows(phone, 'Owed to you: ₩4,500');
     await shows(phone, 'You have no payout account yet');
+    await rows(phone, 'Statement').nth(1).waitFor();
     expect(await rows(phone, 'Statement').allInnerTexts()).toEqual([
       expect.stringMatching(/Tip.*₩500/s),
       expect.stringMatching(/Delivery pay.*₩4,000/s),

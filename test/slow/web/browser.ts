@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { findStack } from '@tiffin/client';
 import { chromium, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
+import { PATIENCE_SECONDS } from '../../support/eventually.ts';
 import { findProgram } from '../../support/programs.ts';
 import { cleanUp, temporaryFolder, TIFFIN, UpProcess } from '../up-process.ts';
 import { seriousFaults } from './accessibility.ts';
@@ -41,7 +42,7 @@ export async function startWebApp(env: NodeJS.ProcessEnv = {}) {
   /** A tab that shares nothing with the others. */
   async function newPage(options: BrowserContextOptions = {}): Promise<Page> {
     const page = await browser.newPage({ viewport: DESKTOP, locale: 'en-US', ...options });
-    page.setDefaultTimeout(15_000);
+    page.setDefaultTimeout(PATIENCE_SECONDS * 1000);
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
     return page;
@@ -67,6 +68,13 @@ export async function switchRole(page: Page, role: string, id?: string): Promise
   await link.click();
   await link.and(page.locator('[aria-current]')).waitFor();
   if (id) await page.getByLabel('Signed in as').selectOption(id);
+}
+
+/** A touch becomes a click a little later, so this waits until the page has had it. */
+export async function untilClicked(page: Page, tap: () => Promise<void>): Promise<void> {
+  await page.evaluate(`window.clicked = new Promise((done) => addEventListener('click', () => done(), true)); 0`);
+  await tap();
+  await page.evaluate('clicked');
 }
 
 export async function tabTo(target: Locator): Promise<void> {

@@ -363,6 +363,8 @@ describeWith(['chromium'])('a customer', () => {
     await follow('My orders');
     await shows('3 × Cake');
     await operator.put(`/api/stores/${storeId}`, { ...PROFILE, zones: [{ postcodes: ['04'], deliveryFee: 3500 }] });
+    const rice = { storeId, lines: [{ itemId: 'rice', quantity: 1 }], postcode: '04524' };
+    await eventually(async () => expect(await customer.post('/api/quotes', rice)).toMatchObject({ total: 12_500 }));
     await visit();
     await press('Send it again');
     await shows('can no longer be placed as it was');

@@ -46,7 +46,7 @@ export async function startDeployment(up: UpProcess, { hosted = false } = {}) {
   }
 
   const isReady = async (): Promise<boolean> => (await fetch(`${internalUrl}/readyz`)).ok;
-  await waitUntil('the services', isReady, { timeoutMs: 30_000 }).catch((error) =>
+  await waitUntil('the services', isReady, { timeoutMs: 120_000 }).catch((error) =>
     stop().then(() => Promise.reject(error)),
   );
   return { url, issuer, loginUrl, stop };

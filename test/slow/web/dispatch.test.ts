@@ -17,7 +17,6 @@ describeWith(['chromium'])("the operator's dispatch", () => {
     ({ operator, reads } = support);
     shop = await support.shopWithTerms({ stock: 100 });
     page = await app.signIn();
-    page.setDefaultTimeout(1000 * Number(process.env.TIFFIN_TEST_PATIENCE ?? 60));
   });
   afterEach(async () => {
     await page.goto('about:blank');

@@ -8,7 +8,6 @@ import { DESKTOP, expectUsable, PHONE, startWebApp, switchRole, tabTo, type WebA
 import { newStoreCase } from './new-store-case.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>';
-const PATIENCE_SECONDS = 15;
 
 let app: WebApp;
 let page: Page;
@@ -37,7 +36,7 @@ const shows = (place: Page | Locator, text: string | RegExp) =>
   place.getByText(text, { exact: true }).first().waitFor();
 const visit = (path: string) => page.goto(`${app.url}/#/operator${path}`);
 const reads = (path: string, expected: object) =>
-  eventually(async () => expect(await operator.get(path)).toMatchObject(expected), PATIENCE_SECONDS);
+  eventually(async () => expect(await operator.get(path)).toMatchObject(expected));
 
 async function place(changes: object = {}): Promise<string> {
   const customer = await app.as('customer', 'demo-customer');

@@ -18,7 +18,6 @@ export function newStoreCase(borrow: () => { app: WebApp; page: Page }): void {
       await page.getByRole('button', { name, exact: true }).press('Enter');
       await page.getByRole('dialog').waitFor({ state: 'detached' });
     }
-    page.setDefaultTimeout(1000 * Number(process.env.TIFFIN_TEST_PATIENCE ?? 60));
     await page.setViewportSize(PHONE);
 
     await switchRole(page, 'store', 'new-owner');

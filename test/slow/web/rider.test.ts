@@ -2,7 +2,7 @@ import { mintToken } from '@tiffin/data-folder';
 import type { Locator, Page } from 'playwright-core';
 import { eventually } from '../../support/eventually.ts';
 import { describeWith } from '../../support/programs.ts';
-import { expectUsable, SMALL_PHONE, startWebApp } from './browser.ts';
+import { expectUsable, SMALL_PHONE, startWebApp, untilClicked } from './browser.ts';
 
 const CONTACT = { phone: '010 5550 0100', riderNote: 'Ring <b>twice</b>', tip: 1500 };
 const PERSONAL = /Test customer|Test Lane|5550 ?0100|twice/;
@@ -60,7 +60,6 @@ describeWith(['chromium'])('a phone', () => {
   async function phoneOf(role, id: string): Promise<Page> {
     const page = await app.newPage({ viewport: SMALL_PHONE, hasTouch: true });
     pages.push(page);
-    page.setDefaultTimeout(Number(process.env.TIFFIN_TEST_PATIENCE ?? 60) * 1000);
     await page.goto(`${app.url}/#/${role}`);
     if (role === 'customer') await press(page, 'Sign in');
     await useToken(page, role, id);
@@ -122,7 +121,7 @@ describeWith(['chromium'])('a phone', () => {
       const tap = await fingerOn(button(page, 'Pick up'));
       await tap();
       await button(page, 'Hand over').waitFor();
-      await tap();
+      await untilClicked(page, tap);
       // However late that tap came, at worst it has opened the question.
       await page.keyboard.press('Escape');
       await fingerOn(button(page, 'Hand over'));

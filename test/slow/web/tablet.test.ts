@@ -6,7 +6,7 @@ import { eventually } from '../../support/eventually.ts';
 import { describeWith } from '../../support/programs.ts';
 import { answering, startReceiver } from '../../support/webhook-receiver.ts';
 import { lossyLink } from '../connections/lossy-link.ts';
-import { expectUsable, SMALL_PHONE, startWebApp, switchRole, type WebApp } from './browser.ts';
+import { expectUsable, SMALL_PHONE, startWebApp, switchRole, untilClicked, type WebApp } from './browser.ts';
 
 const TABLET = { width: 1024, height: 768 };
 const PICKUP = { fulfilment: 'pickup', address: undefined };
@@ -66,7 +66,6 @@ describeWith(['chromium'])("a store's tablet", () => {
   async function openTablet({ viewport = TABLET, url = app.url, script = '', subject = '' } = {}): Promise<Page> {
     const tablet = await app.newPage({ viewport, hasTouch: true });
     opened.push(tablet);
-    tablet.setDefaultTimeout(1000 * Number(process.env.TIFFIN_TEST_PATIENCE ?? 60));
     tablet.on('request', (request) => request.method() === 'POST' && sent.push(request.url().split('/').at(-1)));
     if (script) await tablet.addInitScript(script);
     await tablet.goto(`${url}/#/store`);
@@ -88,12 +87,7 @@ describeWith(['chromium'])("a store's tablet", () => {
   const holdClock = () => page.evaluate('window.held = performance.now(); performance.now = () => held; 0');
   const releaseClock = () => page.evaluate('delete performance.now');
 
-  /** A touch becomes a click a little later, so this waits until the page has had it. */
-  async function tapAt(x: number, y: number): Promise<void> {
-    await page.evaluate(`window.clicked = new Promise((done) => addEventListener('click', () => done(), true)); 0`);
-    await page.touchscreen.tap(x, y);
-    await page.evaluate('clicked');
-  }
+  const tapAt = (x: number, y: number) => untilClicked(page, () => page.touchscreen.tap(x, y));
 
   async function tapNow(target: Locator): Promise<void> {
     const { x, y, width, height } = await target.boundingBox();
@@ -302,7 +296,6 @@ describeWith(['chromium'])("a store's tablet", () => {
       const [first, second] = [await support.accepted(shop), await shop.approved()];
       const visitor = await app.newPage({ viewport: SMALL_PHONE });
       opened.push(visitor);
-      visitor.setDefaultTimeout(60_000);
       await visitor.goto(url);
       await shows('Demo Curry House', visitor);
       page = await openTablet({ url });
