@@ -1,4 +1,5 @@
 import { eventually } from './eventually.ts';
+import { historyOf } from './riders.ts';
 import { as, operator, reads, unique } from './stack.ts';
 
 // Each of these places an order at the shop, takes it that far, and gives the order once it shows that stage.
@@ -24,8 +25,8 @@ export async function ready(shop, changes) {
 
 async function hasCandidate(orderId) {
   const { items: free } = await operator.get('/api/riders?available=true&busy=false');
-  const { items: earlier } = await operator.get(`/api/deliveries/${orderId}/assignments`);
-  return free.some(({ id }) => earlier.every(({ riderId }) => riderId !== id));
+  const earlier = await historyOf(orderId);
+  return free.some(({ id }) => earlier.every(([riderId]) => riderId !== id));
 }
 
 /** Riders are shared by all stores, so this brings a new one online whenever none is free to take the order. */
